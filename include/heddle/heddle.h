@@ -1,0 +1,389 @@
+/* Heddle's C interface: the one way into the library, for every language.
+ *
+ * - A call that can fail returns a status; heddle_last_error() then says why. Results are written only on success.
+ * - Any call works from any thread. Handles may be released in any order, also while work is in flight, and
+ *   releasing NULL does nothing.
+ * - Strings are UTF-8. A string or table that a handle gives out lives as long as that handle.
+ * - A struct that begins with `size` may grow at its end. Zero it and set `size` to its sizeof: zero is the default
+ *   of every field, and a NULL pointer to options stands for all defaults.
+ */
+#ifndef HEDDLE_HEDDLE_H
+#define HEDDLE_HEDDLE_H
+
+/* NOLINTBEGIN(modernize-*, performance-enum-size): this header is C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HEDDLE_API __attribute__((visibility("default")))
+
+/* Changes only when a program built against an earlier header would break. */
+#define HEDDLE_ABI_VERSION 1
+
+typedef struct heddle_device heddle_device;
+typedef struct heddle_queue heddle_queue;
+typedef struct heddle_event heddle_event;
+typedef struct heddle_buffer heddle_buffer;
+typedef struct heddle_module heddle_module;
+typedef struct heddle_kernel heddle_kernel;
+typedef struct heddle_clusters heddle_clusters;
+typedef struct heddle_text heddle_text;
+
+/* ---- Errors and notices ---- */
+
+typedef int32_t heddle_status;
+enum {
+    HEDDLE_OK = 0,
+    HEDDLE_ERROR_ARGUMENT = 1,      /* The call itself is wrong, and nothing was done. */
+    HEDDLE_ERROR_NO_DEVICE = 2,     /* The device is absent, or cannot be used in this process. */
+    HEDDLE_ERROR_NO_COMPILER = 3,   /* The compiler for the device is absent or does not suit it. */
+    HEDDLE_ERROR_COMPILE = 4,       /* The source is wrong: see heddle_last_error_log(). */
+    HEDDLE_ERROR_NOT_FOUND = 5,     /* No such file, kernel or variable. */
+    HEDDLE_ERROR_OUT_OF_MEMORY = 6, /* On the host or on the device. */
+    HEDDLE_ERROR_DEVICE = 7,        /* The driver refused a call; the device is still usable. */
+    HEDDLE_ERROR_FAULT = 8,         /* A kernel faulted; the GPU needs a new process. */
+    HEDDLE_ERROR_NO_DATA = 9,       /* No cell is valid. */
+    HEDDLE_ERROR_CANCELLED = 10,    /* The progress callback asked to stop. */
+    HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
+    HEDDLE_ERROR_INTERNAL = 12      /* A fault in Heddle. */
+};
+
+/* The release, such as "1.2.3". */
+HEDDLE_API const char* heddle_version(void);
+
+/* The message and the compiler's log ("" if none) of this thread's latest failure, valid until its next one. */
+HEDDLE_API const char* heddle_last_error(void);
+HEDDLE_API const char* heddle_last_error_log(void);
+
+/* Notices tell of what did not stop a call, such as an unwritable cache. NULL turns them off, as at the start. */
+typedef void (*heddle_notice_callback)(void* user, const char* message);
+HEDDLE_API void heddle_set_notice_callback(heddle_notice_callback callback, void* user);
+
+/* Called on the thread that made the call, with the share of `stage` that is done. Non-zero cancels the call. */
+typedef int32_t (*heddle_progress_callback)(void* user, const char* stage, double done);
+
+HEDDLE_API const char* heddle_text_get(const heddle_text* text);
+HEDDLE_API void heddle_text_release(heddle_text* text);
+
+/* ---- Arrays ---- */
+
+typedef int32_t heddle_type;
+enum {
+    HEDDLE_TYPE_NONE = 0,
+    HEDDLE_TYPE_INT8 = 1,
+    HEDDLE_TYPE_UINT8 = 2,
+    HEDDLE_TYPE_INT16 = 3,
+    HEDDLE_TYPE_UINT16 = 4,
+    HEDDLE_TYPE_INT32 = 5,
+    HEDDLE_TYPE_UINT32 = 6,
+    HEDDLE_TYPE_INT64 = 7,
+    HEDDLE_TYPE_UINT64 = 8,
+    HEDDLE_TYPE_FLOAT16 = 9,
+    HEDDLE_TYPE_BFLOAT16 = 10,
+    HEDDLE_TYPE_FLOAT32 = 11,
+    HEDDLE_TYPE_FLOAT64 = 12,
+    HEDDLE_TYPE_BOOL = 13,
+    HEDDLE_TYPE_STRUCT = 14 /* Known by its size alone. */
+};
+
+/* "float32" and so on; "unknown" for a value that is no type. */
+HEDDLE_API const char* heddle_type_name(heddle_type type);
+/* In bytes; 0 for a struct and for a value that is no type. */
+HEDDLE_API uint64_t heddle_type_size(heddle_type type);
+
+enum {
+    HEDDLE_ARRAY_READ_ONLY = 1, /* Refused wherever it would be written. */
+    HEDDLE_ARRAY_STRIDED = 2    /* Its elements are not adjacent and in order: refused everywhere. */
+};
+
+/* Host memory, or a buffer. With `buffer` set, only `flags` is read beside it. All zeros stands for no array. */
+typedef struct heddle_array {
+    heddle_buffer* buffer;
+    void* host;
+    uint64_t count;
+    uint64_t struct_size; /* The size of one element of HEDDLE_TYPE_STRUCT. */
+    heddle_type type;
+    uint32_t flags;
+} heddle_array;
+
+/* ---- Devices ---- */
+
+typedef int32_t heddle_device_kind;
+enum { HEDDLE_DEVICE_CPU = 1, HEDDLE_DEVICE_GPU = 2 };
+
+typedef struct heddle_device_info {
+    uint64_t size;
+    const char* id;           /* "cpu" or "gpu:N", as heddle_device_open takes it. */
+    const char* name;         /* The model. */
+    const char* architecture; /* "sm_90", or the CPU's SIMD level: "avx512", "avx2", "neon" or "baseline". */
+    const char* reason;       /* Why this handle is this device. */
+    uint64_t memory_bytes;
+    uint64_t max_shared_bytes; /* In one block, static and dynamic together. */
+    heddle_device_kind kind;
+    uint32_t units; /* SMs, or CPU threads. */
+    uint32_t max_block_threads;
+    uint32_t max_block[3];
+    uint32_t max_grid[3];
+} heddle_device_info;
+
+/* 0 where there is no usable driver: heddle_device_open("gpu") then says why. */
+HEDDLE_API heddle_status heddle_gpu_count(uint32_t* count);
+
+/* `name` is "cpu", "gpu", "gpu:N" or "auto" (also NULL). "gpu" never falls back. "auto" is what HEDDLE_DEVICE names,
+ * else a GPU if there is one, else the CPU. */
+HEDDLE_API heddle_status heddle_device_open(const char* name, heddle_device** device);
+HEDDLE_API heddle_status heddle_device_get_info(const heddle_device* device, heddle_device_info* info);
+HEDDLE_API void heddle_device_release(heddle_device* device);
+
+/* JSON on the driver, NVRTC, NVIDIA's headers and the cache: what was found, the places tried, and the remedies. */
+HEDDLE_API heddle_status heddle_diagnose(heddle_text** json);
+
+/* JSON: the pip `packages` that suit a driver, and the user's `folder` in which Heddle looks for them.
+ * `cuda_version` is 1000 * major + 10 * minor, or 0 for that of the installed driver. */
+HEDDLE_API heddle_status heddle_nvrtc_wheels(uint32_t cuda_version, heddle_text** json);
+
+/* ---- Queues and events ---- */
+
+typedef struct heddle_queue_options {
+    uint64_t size;
+    uint32_t units; /* 0 for the whole device. Only the CPU grants fewer. */
+} heddle_queue_options;
+
+/* Work on one queue runs in order. Each device has one default queue; heddle_queue_create makes another. */
+HEDDLE_API heddle_status heddle_device_get_queue(heddle_device* device, heddle_queue** queue);
+HEDDLE_API heddle_status heddle_queue_create(heddle_device* device, const heddle_queue_options* options,
+                                             heddle_queue** queue);
+HEDDLE_API heddle_status heddle_queue_get_device(const heddle_queue* queue, heddle_device** device);
+HEDDLE_API heddle_status heddle_queue_get_units(const heddle_queue* queue, uint32_t* units);
+/* Returns when all that was queued is done, and reports a fault in it. */
+HEDDLE_API heddle_status heddle_queue_wait(heddle_queue* queue);
+/* Marks the work queued so far. */
+HEDDLE_API heddle_status heddle_queue_record(heddle_queue* queue, heddle_event** event);
+/* Work queued from now on starts after `event`. */
+HEDDLE_API heddle_status heddle_queue_after(heddle_queue* queue, heddle_event* event);
+HEDDLE_API void heddle_queue_release(heddle_queue* queue);
+
+HEDDLE_API heddle_status heddle_event_wait(heddle_event* event);
+HEDDLE_API heddle_status heddle_event_is_done(heddle_event* event, int32_t* done);
+/* Waits for both events, which belong to one device. */
+HEDDLE_API heddle_status heddle_event_elapsed_ms(heddle_event* start, heddle_event* end, double* milliseconds);
+HEDDLE_API void heddle_event_release(heddle_event* event);
+
+/* ---- Buffers ---- */
+
+typedef struct heddle_buffer_info {
+    uint64_t size;
+    uint64_t count;
+    uint64_t element_size;
+    uint64_t address; /* On the device. */
+    heddle_type type;
+} heddle_buffer_info;
+
+/* A buffer's copies and fills run on the queue that made it. Its contents start undefined. */
+HEDDLE_API heddle_status heddle_buffer_create(heddle_queue* queue, heddle_type type, uint64_t struct_size,
+                                              uint64_t count, heddle_buffer** buffer);
+/* Elements [first, first + count) of `buffer`, sharing its memory and keeping it alive. */
+HEDDLE_API heddle_status heddle_buffer_view(heddle_buffer* buffer, uint64_t first, uint64_t count,
+                                            heddle_buffer** view);
+HEDDLE_API heddle_status heddle_buffer_get_info(const heddle_buffer* buffer, heddle_buffer_info* info);
+HEDDLE_API heddle_status heddle_buffer_get_queue(const heddle_buffer* buffer, heddle_queue** queue);
+/* The host array has the buffer's type and count, and is the caller's again when the call returns. */
+HEDDLE_API heddle_status heddle_buffer_upload(heddle_buffer* buffer, const heddle_array* source);
+HEDDLE_API heddle_status heddle_buffer_download(heddle_buffer* buffer, const heddle_array* destination);
+
+/* ---- Values for kernels ---- */
+
+typedef int32_t heddle_value_kind;
+enum {
+    HEDDLE_VALUE_INTEGER = 1,
+    HEDDLE_VALUE_UNSIGNED = 2,
+    HEDDLE_VALUE_REAL = 3,
+    HEDDLE_VALUE_ARRAY = 4,  /* For a pointer. */
+    HEDDLE_VALUE_STRUCT = 5, /* By value: all the bytes of a host `array`. */
+    HEDDLE_VALUE_NULL = 6,   /* A null pointer. */
+    HEDDLE_VALUE_OTHER = 7   /* What no kernel takes; the refusal quotes `description`, such as "a string". */
+};
+
+typedef struct heddle_value {
+    heddle_value_kind kind;
+    union {
+        int64_t integer;
+        uint64_t unsigned_integer;
+        double real;
+        heddle_array array;
+        const char* description;
+    } as;
+} heddle_value;
+
+/* Sets every element to `value`, which is converted as a kernel's argument is. */
+HEDDLE_API heddle_status heddle_buffer_fill(heddle_buffer* buffer, const heddle_value* value);
+HEDDLE_API void heddle_buffer_release(heddle_buffer* buffer);
+
+/* ---- Modules and kernels ---- */
+
+typedef struct heddle_compile_options {
+    uint64_t size;
+    const char* name;           /* What messages call a source that is given as a string. */
+    const char* const* defines; /* "NAME" or "NAME=VALUE". */
+    uint64_t define_count;
+    const char* const* include_folders;
+    uint64_t include_folder_count;
+    const char* const* instances; /* Template kernels to compile at once, such as "scale<float>". */
+    uint64_t instance_count;
+    const char* const* flags; /* For the compiler, such as "--use_fast_math". */
+    uint64_t flag_count;
+    /* "sm_90" and so on, with a NULL device: the module can be inspected but not run, and needs no GPU. */
+    const char* architecture;
+} heddle_compile_options;
+
+typedef struct heddle_module_info {
+    uint64_t size;
+    const char* architecture;
+    const char* log; /* The compiler's warnings. */
+    uint64_t kernel_count;
+    int32_t from_cache;
+} heddle_module_info;
+
+HEDDLE_API heddle_status heddle_compile(heddle_device* device, const char* source,
+                                        const heddle_compile_options* options, heddle_module** module);
+HEDDLE_API heddle_status heddle_compile_file(heddle_device* device, const char* path,
+                                             const heddle_compile_options* options, heddle_module** module);
+HEDDLE_API heddle_status heddle_module_get_info(const heddle_module* module, heddle_module_info* info);
+/* By the name in the source: "saxpy", "image::blur", or "scale<float>", which is compiled if need be. */
+HEDDLE_API heddle_status heddle_module_get_kernel(heddle_module* module, const char* name, heddle_kernel** kernel);
+HEDDLE_API heddle_status heddle_module_get_kernel_at(heddle_module* module, uint64_t index, heddle_kernel** kernel);
+/* A __device__ or __constant__ variable, as a buffer of its own element type on the device's default queue. */
+HEDDLE_API heddle_status heddle_module_get_variable(heddle_module* module, const char* name, heddle_buffer** buffer);
+HEDDLE_API void heddle_module_release(heddle_module* module);
+
+typedef struct heddle_kernel_info {
+    uint64_t size;
+    const char* name;
+    const char* signature; /* "saxpy(float a, const float* x, float* y, int n)" */
+    uint64_t parameter_count;
+} heddle_kernel_info;
+
+typedef struct heddle_parameter_info {
+    uint64_t size;
+    const char* name;      /* "" where it is not known. */
+    const char* spelling;  /* The type in C++, such as "const float4*". */
+    uint64_t element_size; /* Of the value, or of what a pointer points to; 0 for void. */
+    heddle_type type;      /* Likewise. For a vector such as float4, the type of its lanes. */
+    uint32_t lanes;
+    int32_t is_pointer;
+    int32_t is_const; /* A pointer to const. */
+} heddle_parameter_info;
+
+HEDDLE_API heddle_status heddle_kernel_get_info(const heddle_kernel* kernel, heddle_kernel_info* info);
+HEDDLE_API heddle_status heddle_kernel_get_parameter(const heddle_kernel* kernel, uint64_t index,
+                                                     heddle_parameter_info* info);
+HEDDLE_API void heddle_kernel_release(heddle_kernel* kernel);
+
+enum {
+    /* `grid` counts threads, and is rounded up to whole blocks. A block of all zeros is then 256 threads: 256 x 1,
+     * or 16 x 16 for a grid with a second dimension. Covering nothing checks the arguments and runs nothing. */
+    HEDDLE_LAUNCH_COVER = 1,
+    /* Return once queued, even with host arrays. They must stay alive and untouched until heddle_queue_wait. */
+    HEDDLE_LAUNCH_ASYNC = 2
+};
+
+typedef struct heddle_launch_options {
+    uint64_t size;
+    heddle_queue* queue; /* NULL for the queue of the first buffer among the arguments, else the default one. */
+    uint64_t grid[3];    /* Unused dimensions are 1. */
+    uint64_t block[3];
+    uint64_t shared_bytes; /* Dynamic shared memory. */
+    uint32_t flags;
+} heddle_launch_options;
+
+/* Checks the arguments against the kernel's signature, and the shape against the device. A host array is copied in,
+ * and back unless its parameter points to const; the call then returns when the results are back. With buffers alone
+ * it returns once queued, and a fault shows at the next wait. */
+HEDDLE_API heddle_status heddle_launch(heddle_kernel* kernel, const heddle_launch_options* options,
+                                       const heddle_value* arguments, uint64_t argument_count);
+
+/* ---- Built-ins ----
+ * Each takes a NULL queue for `auto`: the queue of its buffers, else what HEDDLE_DEVICE names, else the device that
+ * should finish first. Each returns when its result is ready, and gives the same bytes on every device. */
+
+/* Where a built-in ran. The strings are never freed. */
+typedef struct heddle_placement {
+    uint64_t size;
+    const char* device; /* "cpu" or "gpu:N" */
+    const char* reason;
+    const char* candidate; /* The implementation that ran. */
+    uint32_t units;
+} heddle_placement;
+
+/* 8-, 16- or 32-bit integers, float32 or float64. A cell is valid if it is finite, differs from `nodata` in the
+ * cells' own type, and its mask is not 0. */
+typedef struct heddle_cells {
+    uint64_t size;
+    heddle_array values;
+    heddle_array mask; /* Optional: uint8 or bool, one for each cell. */
+    double nodata;
+    int32_t has_nodata;
+} heddle_cells;
+
+/* Of two float32 or two float64 arrays, accumulated in float64. `placement` may be NULL. */
+HEDDLE_API heddle_status heddle_dot(heddle_queue* queue, const heddle_array* x, const heddle_array* y, double* result,
+                                    heddle_placement* placement);
+
+typedef int32_t heddle_reduction;
+enum { HEDDLE_REDUCE_SUM = 1, HEDDLE_REDUCE_MIN = 2, HEDDLE_REDUCE_MAX = 3, HEDDLE_REDUCE_COUNT = 4 };
+
+/* With a no-data value (NaN will do) or a mask, only valid cells count. With neither, all do, and a NaN among them is
+ * the result. The min or max of no cells is HEDDLE_ERROR_NO_DATA. */
+HEDDLE_API heddle_status heddle_reduce(heddle_queue* queue, heddle_reduction reduction, const heddle_cells* cells,
+                                       double* result, heddle_placement* placement);
+
+typedef int32_t heddle_kmeans_method;
+enum { HEDDLE_KMEANS_DEFAULT = 0, HEDDLE_KMEANS_OPTIMAL = 1, HEDDLE_KMEANS_LLOYD = 2 };
+
+typedef struct heddle_kmeans_options {
+    uint64_t size;
+    uint32_t k; /* 1 to 255. */
+    /* The default is the optimum, or Lloyd's if one of its three options is set. */
+    heddle_kmeans_method method;
+    /* Optional, one for each cell: int32 (-1 for no-data) or uint8 (255 for no-data). */
+    heddle_array labels;
+    /* A cell stands for stored * scale + offset. Centres, ranges and inertia are in those units. A scale of 0 is 1. */
+    double scale;
+    double offset;
+    const double* initial_centres; /* Lloyd's: k values, or NULL for an even start. */
+    uint64_t initial_centre_count;
+    double precision;        /* Lloyd's: stop once the centres move by at most this share of their magnitudes. */
+    uint32_t max_iterations; /* Lloyd's: 0 is 300. */
+    heddle_progress_callback progress;
+    void* progress_user;
+} heddle_kmeans_options;
+
+typedef struct heddle_clusters_info {
+    uint64_t size;
+    uint32_t count; /* Below k if the cells have fewer distinct values; a notice says so. */
+    uint32_t bands;
+    const double* centres; /* `count` rows of `bands`, ascending. */
+    const double* minima;  /* Each cluster's least and greatest value, laid out likewise. */
+    const double* maxima;
+    const uint64_t* counts;
+    uint64_t valid;
+    double inertia;
+    heddle_kmeans_method method; /* The one that ran. */
+    uint32_t iterations;         /* Lloyd's iterations; for the optimum, the histograms that it took. */
+    int32_t converged;           /* 0 if Lloyd's stopped at max_iterations. */
+} heddle_clusters_info;
+
+HEDDLE_API heddle_status heddle_kmeans(heddle_queue* queue, const heddle_cells* cells,
+                                       const heddle_kmeans_options* options, heddle_clusters** clusters,
+                                       heddle_placement* placement);
+HEDDLE_API heddle_status heddle_clusters_get_info(const heddle_clusters* clusters, heddle_clusters_info* info);
+HEDDLE_API void heddle_clusters_release(heddle_clusters* clusters);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, performance-enum-size) */
+
+#endif

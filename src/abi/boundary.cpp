@@ -1,0 +1,85 @@
+#include "abi/boundary.hpp"
+
+#include <new>
+#include <span>
+#include <string>
+
+namespace heddle::abi {
+namespace {
+
+struct Failure {
+    std::string message;
+    std::string log;
+};
+
+// Held by a plain pointer, so that a call from an exit handler, after thread_local destructors, is still safe.
+thread_local Failure* last_failure = nullptr;
+thread_local bool message_was_lost = false;
+
+struct FailureOwner {
+    ~FailureOwner() { delete std::exchange(last_failure, nullptr); }
+};
+
+heddle_status record(heddle_status status, std::string_view message, std::string_view log = {}) noexcept {
+    try {
+        thread_local const FailureOwner owner;
+        auto* failure = new Failure{std::string(message), std::string(log)};
+        delete std::exchange(last_failure, failure);
+        message_was_lost = false;
+    } catch (const std::bad_alloc&) {
+        message_was_lost = true;
+    }
+    return status;
+}
+
+constexpr const char* out_of_memory = "The host is out of memory. Release buffers, or work in parts.";
+
+}  // namespace
+
+heddle_status record_current_exception() noexcept {
+    try {
+        throw;
+    } catch (const core::Error& error) {
+        return record(error.status(), error.what(), error.log());
+    } catch (const std::bad_alloc&) {
+        return record(HEDDLE_ERROR_OUT_OF_MEMORY, out_of_memory);
+    } catch (const std::exception& error) {
+        return record(HEDDLE_ERROR_INTERNAL, error.what());
+    } catch (...) {
+        return record(HEDDLE_ERROR_INTERNAL, "A callback threw an exception. It must catch its own.");
+    }
+}
+
+void check_struct_size(std::uint64_t size, std::string_view name) {
+    constexpr std::uint64_t largest = 4096;
+    if (size <= sizeof size || size > largest) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "{} has a size field of {}. Set it to the struct's sizeof.", name, size);
+    }
+}
+
+void check_unknown_fields(const void* given, std::uint64_t size, std::uint64_t known, std::string_view name) {
+    const auto unknown = std::span(static_cast<const char*>(given), size).subspan(std::min(size, known));
+    if (std::ranges::any_of(unknown, [](char byte) { return byte != 0; })) {
+        core::fail(HEDDLE_ERROR_UNSUPPORTED, "{} sets a field that Heddle {} does not have. Use a newer library.", name,
+                   heddle_version());
+    }
+}
+
+}  // namespace heddle::abi
+
+const char* heddle_version() {
+    return HEDDLE_VERSION;
+}
+
+const char* heddle_last_error() {
+    using namespace heddle::abi;
+    if (message_was_lost) {
+        return out_of_memory;
+    }
+    return last_failure == nullptr ? "" : last_failure->message.c_str();
+}
+
+const char* heddle_last_error_log() {
+    using namespace heddle::abi;
+    return last_failure == nullptr || message_was_lost ? "" : last_failure->log.c_str();
+}

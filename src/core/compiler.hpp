@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/element.hpp"
+#include "core/signature.hpp"
+
+namespace heddle::core {
+
+/// All that a caller gives to one compile.
+struct Source {
+    std::string name;  ///< The file that messages name.
+    std::string text;
+    std::vector<std::string> defines;
+    std::vector<std::string> include_folders;
+    std::vector<std::string> instances;  ///< Template kernels to instantiate.
+    std::vector<std::string> flags;
+    std::vector<std::pair<std::string, std::string>> headers;  ///< Name and text of headers held in memory.
+};
+
+struct CompiledKernel {
+    std::string symbol;
+    Signature signature;
+};
+
+struct CompiledVariable {
+    std::string name;
+    std::string symbol;
+    Element element;  ///< Of an array's innermost elements.
+};
+
+struct CompiledCode {
+    std::string image;  ///< What Device::load takes.
+    std::string log;
+    std::vector<CompiledKernel> kernels;
+    std::vector<CompiledVariable> variables;
+    bool from_cache = false;
+};
+
+/// Turns CUDA source into code for one architecture. It needs no device.
+class Compiler {
+public:
+    virtual ~Compiler() = default;
+    virtual const std::string& architecture() const = 0;
+    virtual CompiledCode compile(const Source& source) const = 0;
+};
+
+}  // namespace heddle::core

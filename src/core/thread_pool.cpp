@@ -1,0 +1,174 @@
+#include "core/thread_pool.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <csignal>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "core/process.hpp"
+
+namespace heddle::core {
+namespace {
+
+using Task = std::function<void(std::uint64_t, std::uint32_t)>;
+
+/// Waking a sleeping thread takes tens of microseconds, longer than the gap between an algorithm's passes.
+template <class Condition>
+bool spin_until(Condition condition) {
+    constexpr std::chrono::microseconds patience{100};
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!condition()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+    }
+    return true;
+}
+
+struct Job {
+    const Task& task;
+    std::uint64_t count;
+    std::uint32_t workers;
+    std::uint32_t joined = 1;
+    std::atomic<std::uint32_t> helping = 0;
+    std::atomic<std::uint64_t> next = 0;
+    std::atomic_flag failed{};
+    std::exception_ptr failure{};
+
+    void work(std::uint32_t worker) noexcept {
+        try {
+            for (std::uint64_t index = next++; index < count; index = next++) {
+                task(index, worker);
+            }
+        } catch (...) {
+            next = count;
+            if (!failed.test_and_set()) {
+                failure = std::current_exception();
+            }
+        }
+    }
+};
+
+/// The caller always works on its own job, so a job never waits for a thread to be free, and jobs may nest.
+class ThreadPool {
+public:
+    void run(Job& job) {
+        offer(job);
+        job.work(0);
+        withdraw(job);
+        const auto finished = [&] { return job.helping == 0; };
+        if (!spin_until(finished)) {
+            std::unique_lock lock(mutex_);
+            helper_left_.wait(lock, finished);
+        }
+    }
+
+private:
+    void offer(Job& job) {
+        {
+            const std::scoped_lock lock(mutex_);
+            grow_to(job.workers - 1);
+            open_jobs_.push_back(&job);
+            has_jobs_ = true;
+        }
+        for (std::uint32_t helper = 1; helper < job.workers; ++helper) {
+            job_offered_.notify_one();
+        }
+    }
+
+    void withdraw(Job& job) {
+        const std::scoped_lock lock(mutex_);
+        close(job);
+    }
+
+    void close(Job& job) {
+        std::erase(open_jobs_, &job);
+        has_jobs_ = !open_jobs_.empty();
+    }
+
+    void grow_to(std::uint32_t threads) {
+        if (threads_ >= threads) {
+            return;
+        }
+        // New threads inherit this mask, so that the program's signals keep going to its own threads.
+        sigset_t all;
+        sigset_t previous;
+        sigfillset(&all);
+        pthread_sigmask(SIG_SETMASK, &all, &previous);
+        try {
+            for (; threads_ < threads; ++threads_) {
+                std::thread([this] { serve(); }).detach();
+            }
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
+        }
+        pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+    }
+
+    [[noreturn]] void serve() {
+        for (;;) {
+            std::unique_lock lock(mutex_, std::defer_lock);
+            if (!spin_until([&] { return has_jobs_ && lock.try_lock(); })) {
+                lock.lock();
+                job_offered_.wait(lock, [&] { return !open_jobs_.empty(); });
+            }
+            if (open_jobs_.empty()) {
+                continue;
+            }
+            Job& job = *open_jobs_.front();
+            const std::uint32_t worker = job.joined++;
+            ++job.helping;
+            if (job.joined == job.workers) {
+                close(job);
+            }
+            lock.unlock();
+            job.work(worker);
+            if (--job.helping == 0) {  // The job may be gone from here on.
+                lock.lock();
+                helper_left_.notify_all();
+            }
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable job_offered_;
+    std::condition_variable helper_left_;
+    std::vector<Job*> open_jobs_;
+    std::atomic<bool> has_jobs_ = false;
+    std::uint32_t threads_ = 0;
+};
+
+PerProcess<ThreadPool> pool;
+
+}  // namespace
+
+std::uint32_t hardware_threads() {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+        return std::max(1U, std::thread::hardware_concurrency());
+    }
+    return static_cast<std::uint32_t>(CPU_COUNT(&allowed));
+}
+
+void parallel_for(std::uint64_t count, std::uint32_t workers, const Task& task) {
+    Job job{
+        .task = task, .count = count, .workers = static_cast<std::uint32_t>(std::min<std::uint64_t>(workers, count))};
+    if (job.workers > 1) {
+        pool.get().run(job);
+    } else {
+        job.work(0);
+    }
+    if (job.failure) {
+        std::rethrow_exception(job.failure);
+    }
+}
+
+}  // namespace heddle::core

@@ -1,0 +1,56 @@
+#include "tuning/devices.hpp"
+
+#include <charconv>
+#include <cstdlib>
+
+#include "core/error.hpp"
+#include "cpu/backend.hpp"
+#include "cuda/backend.hpp"
+
+namespace heddle::tuning {
+namespace {
+
+/// Null for "auto". `origin` is what gave the name.
+core::Device* named_device(std::string_view name, std::string_view origin) {
+    if (name == "auto") {
+        return nullptr;
+    }
+    if (name == "cpu") {
+        return &cpu::device();
+    }
+    if (name == "gpu") {
+        return &cuda::device(0);
+    }
+    if (constexpr std::string_view prefix = "gpu:"; name.starts_with(prefix)) {
+        std::uint32_t ordinal = 0;
+        const char* last = name.data() + name.size();
+        const auto [end, error] = std::from_chars(name.data() + prefix.size(), last, ordinal);
+        if (error == std::errc{} && end == last) {
+            return &cuda::device(ordinal);
+        }
+    }
+    core::fail(HEDDLE_ERROR_ARGUMENT, "{} must be auto, cpu, gpu or gpu:N, but is \"{}\".", origin, name);
+}
+
+}  // namespace
+
+core::Device* device_from_environment() {
+    const char* name = std::getenv("HEDDLE_DEVICE");
+    return name == nullptr || *name == '\0' ? nullptr : named_device(name, "HEDDLE_DEVICE");
+}
+
+OpenedDevice open_device(std::string_view name) {
+    if (core::Device* device = named_device(name, "A device's name")) {
+        return {device, "it was asked for"};
+    }
+    if (core::Device* device = device_from_environment()) {
+        return {device, "HEDDLE_DEVICE names it"};
+    }
+    try {
+        return {&cuda::device(0), "it is the first GPU"};
+    } catch (const core::Error& error) {
+        return {&cpu::device(), fmt::format("no GPU is usable. {}", error.what())};
+    }
+}
+
+}  // namespace heddle::tuning

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/device.hpp"
+
+namespace heddle::tuning {
+
+/// The device that HEDDLE_DEVICE names; null if it is unset or "auto".
+core::Device* device_from_environment();
+
+struct OpenedDevice {
+    core::Device* device = nullptr;
+    std::string reason;
+};
+
+/// `name` is "cpu", "gpu", "gpu:N" or "auto".
+OpenedDevice open_device(std::string_view name);
+
+}  // namespace heddle::tuning

@@ -19,17 +19,23 @@ struct Source {
     std::vector<std::string> instances;  ///< Template kernels to instantiate.
     std::vector<std::string> flags;
     std::vector<std::pair<std::string, std::string>> headers;  ///< Name and text of headers held in memory.
+    std::string folder;  ///< Of the file that the text came from, if any: its quoted includes are sought there first.
+    std::vector<std::string>
+        variables;  ///< Variables to learn the type of, beyond those that the text plainly declares.
 };
 
 struct CompiledKernel {
     std::string symbol;
     Signature signature;
+    std::vector<std::string> variables;  ///< The names of those that its code can reach.
 };
 
 struct CompiledVariable {
     std::string name;
     std::string symbol;
-    Element element;  ///< Of an array's innermost elements.
+    Element element;  ///< Of an array's innermost elements. HEDDLE_TYPE_NONE until Source::variables names it.
+    bool is_const = false;
+    bool in_constant_memory = false;  ///< Only the host can write it.
 };
 
 struct CompiledCode {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <heddle/heddle.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <heddle/cpp/error.hpp>
+#include <heddle/cpp/module.hpp>
+#include <heddle/cpp/queue.hpp>
+#include <string>
+#include <string_view>
+
+namespace heddle {
+
+/// Its strings live as long as it does. What it made may outlive it.
+class Device : public detail::Handle<heddle_device, heddle_device_release> {
+public:
+    using Handle::Handle;
+
+    /// "auto", "cpu", "gpu" or "gpu:N".
+    static Device open(const std::string& name) {
+        return Device(detail::result_of<heddle_device*>(heddle_device_open, detail::c_string(name)));
+    }
+    /// What HEDDLE_DEVICE names, else a GPU if there is one, else the CPU.
+    static Device best() { return open("auto"); }
+    static Device cpu() { return open("cpu"); }
+    /// Never falls back.
+    static Device gpu(std::uint32_t ordinal = 0) { return open("gpu:" + std::to_string(ordinal)); }
+
+    heddle_device_info info() const { return detail::result_of<heddle_device_info>(heddle_device_get_info, handle()); }
+    std::string_view id() const { return info().id; }
+    std::string_view name() const { return info().name; }
+    bool is_gpu() const { return info().kind == HEDDLE_DEVICE_GPU; }
+
+    /// The default queue.
+    Queue queue() const { return Queue(detail::result_of<heddle_queue*>(heddle_device_get_queue, handle())); }
+    operator Queue() const { return queue(); }  // NOLINT(*-explicit-*)
+
+    /// `units` is 0 for the whole device.
+    Queue create_queue(std::uint32_t units = 0) const {
+        const heddle_queue_options options{.size = sizeof options, .units = units};
+        return Queue(detail::result_of<heddle_queue*>(heddle_queue_create, handle(), &options));
+    }
+
+    Module compile(const std::string& source, const CompileOptions& options = {}) const {
+        return detail::compile(heddle_compile, handle(), nullptr, source, options);
+    }
+    Module compile_file(const std::filesystem::path& path, const CompileOptions& options = {}) const {
+        return detail::compile(heddle_compile_file, handle(), nullptr, detail::utf8(path), options);
+    }
+};
+
+inline Device Queue::device() const {
+    return Device(detail::result_of<heddle_device*>(heddle_queue_get_device, handle()));
+}
+
+}  // namespace heddle

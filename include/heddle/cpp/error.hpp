@@ -1,0 +1,75 @@
+#pragma once
+
+#include <heddle/heddle.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace heddle {
+
+/// What every failing call throws.
+class Error : public std::runtime_error {
+public:
+    Error(heddle_status status, const std::string& message, std::string log = {})
+        : std::runtime_error(message), status_(status), log_(std::move(log)) {}
+
+    heddle_status status() const { return status_; }
+    /// The compiler's output; empty unless a compile failed.
+    const std::string& log() const { return log_; }
+
+private:
+    heddle_status status_;
+    std::string log_;
+};
+
+/// Turns the status of a C call into an Error.
+inline void check(heddle_status status) {
+    if (status != HEDDLE_OK) [[unlikely]] {
+        throw Error(status, heddle_last_error(), heddle_last_error_log());
+    }
+}
+
+namespace detail {
+
+/// Owns a C handle. It is empty when default-constructed or moved from.
+template <class T, void (*Release)(T*)>
+class Handle {
+public:
+    Handle() = default;
+    explicit Handle(T* owned) : handle_(owned) {}
+
+    /// For calls of the C interface.
+    T* handle() const { return handle_.get(); }
+
+private:
+    struct Releaser {
+        void operator()(T* owned) const { Release(owned); }
+    };
+
+    std::unique_ptr<T, Releaser> handle_;
+};
+
+/// Calls a C function whose last parameter receives a Result.
+template <class Result, class Function, class... Args>
+Result result_of(Function function, Args... args) {
+    Result result{};
+    if constexpr (requires { result.size; }) {
+        result.size = sizeof result;
+    }
+    check(function(args..., &result));
+    return result;
+}
+
+/// C would stop at an embedded NUL and act on only a part of the text.
+inline const char* c_string(const std::string& text) {
+    if (const auto at = text.find('\0'); at != std::string::npos) {
+        throw Error(HEDDLE_ERROR_ARGUMENT,
+                    "Text for Heddle must hold no NUL character, but has one at byte " + std::to_string(at) + ".");
+    }
+    return text.c_str();
+}
+
+}  // namespace detail
+}  // namespace heddle

@@ -1,0 +1,17 @@
+// Heddle for C++20: the C interface with RAII, ranges and exceptions. It adds no rule of its own.
+#pragma once
+
+// IWYU pragma: begin_exports
+#include <heddle/heddle.h>
+
+#include <heddle/cpp/array.hpp>
+#include <heddle/cpp/buffer.hpp>
+#include <heddle/cpp/device.hpp>
+#include <heddle/cpp/error.hpp>
+#include <heddle/cpp/kernel.hpp>
+#include <heddle/cpp/kmeans.hpp>
+#include <heddle/cpp/library.hpp>
+#include <heddle/cpp/module.hpp>
+#include <heddle/cpp/queue.hpp>
+#include <heddle/cpp/reductions.hpp>
+// IWYU pragma: end_exports

@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# ./dev bundle PART
+set -euo pipefail
+source tools/building.sh
+
+part=$1
+stage=$build/stage/heddle-$part
+archive=dist/heddle-$part.tar.xz
+limit_mib=60
+# Ubuntu 24.04's, the usual system of a rented GPU. Wheels for this machine's Python go in as well.
+target_python=3.12
+
+# Every machine has the C and C++ runtimes, and NVIDIA's libraries must be those that suit its driver.
+left_to_target='^(lib(c|m|mvec|dl|rt|pthread|resolv|stdc\+\+|gcc_s)\.so|lib(cuda|cublas|nv))'
+
+# Copies the system libraries that the staged files load into lib/carried, and points those files at them. A search
+# path in each file, unlike LD_LIBRARY_PATH, leaves the target's own programs alone.
+carry_libraries() {
+    local files file name path system carried=$stage/lib/carried
+    mkdir -p "$carried"
+    mapfile -t files < <(elf_files "$stage/bin" "$stage/lib")
+    # GDAL links a BLAS that nothing here calls. The reference one is 35 MB smaller than OpenBLAS.
+    system=/usr/lib/$(c++ -print-multiarch)
+    while read -r name _ path _; do
+        if [[ ! $name =~ $left_to_target && ! -e $stage/lib/$name ]]; then
+            cp --dereference "$path" "$carried/$name"
+        fi
+    done < <(LD_LIBRARY_PATH=$system/blas:$system/lapack ldd "${files[@]}" | awk '$2 == "=>" && !seen[$1]++')
+    while read -r file; do
+        patchelf --add-rpath "\$ORIGIN/$(realpath --relative-to "${file%/*}" "$carried")" "$file"
+    done < <(elf_files "$stage/bin" "$stage/lib")
+}
+
+# carry_wheels NAME... adds these packages, at their pinned versions, for each Python that the bundle serves.
+carry_wheels() {
+    local version folder pins
+    need_venv
+    pins=$(cat tools/requirements/*.txt | grep "${@/#/--regexp=^}")
+    mkdir -p "$stage/python"
+    for version in "$target_python" "$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"; do
+        folder=$build/wheels/$part/$version
+        pip_once "$folder/stamp" "$pins" --target "$folder" --python-version "$version" --only-binary :all: \
+            --no-deps --no-compile
+        cp --recursive "$folder" "$stage/python"
+    done
+}
+
+carry_tests() {
+    need_decimal_comma_locale
+    cp --recursive "$build/locale" "$stage"
+    cp --recursive --parents pyproject.toml tools/running.sh tools/count_tests.py tests/cli examples "$stage"
+    cp tools/bundle_run.sh "$stage/run.sh"
+}
+
+stage_core() {
+    build_for_development all
+    copy_stripped "$stage" bin lib
+    rm "$stage/$gdal_module"
+    cp --parents bench/*/*.py "$stage"
+    carry_wheels ckwrap threadpoolctl tifffile
+}
+
+stage_gdal() {
+    [[ -d $HEDDLE_TEST_DATA ]] || die "The gdal bundle needs test rasters. Set HEDDLE_TEST_DATA to their folder."
+    need gdalinfo:gdal-bin
+    build_product heddle-demo
+    copy_product "$stage" bin/heddle-demo
+    local programs
+    programs=$(dirname "$(command -v gdalinfo)")
+    elf_files "$programs"/gdal* | xargs --delimiter '\n' cp --target-directory "$stage/bin"
+    mkdir -p "$stage/share/proj"
+    cp --recursive --dereference "$(gdal-config --datadir)" "$stage/share/gdal"
+    # PROJ's grids shift between datums, which nothing here does.
+    cp "$(gdal-config --prefix)"/share/proj/proj.{db,ini} "$stage/share/proj"
+    cp --recursive --dereference --no-preserve mode "$HEDDLE_TEST_DATA" "$stage/data"
+    carry_wheels tifffile
+}
+
+case $part in
+    core) compression=-1 ;;
+    gdal) compression=-3 ;;
+    cpu | dotnet | perl | python) die "There is no $part bundle yet. The bundles are core and gdal." ;;
+    *) misuse "There is no bundle \"$part\". The bundles are core and gdal." ;;
+esac
+
+need patchelf:patchelf xz:xz-utils
+rm -rf "$stage" "$archive"
+mkdir -p "$stage" dist
+"stage_$part"
+carry_tests
+carry_libraries
+tar --create --owner 0 --group 0 --exclude __pycache__ --directory "$build/stage" "heddle-$part" |
+    xz --threads 0 "$compression" >"$stage.tar.xz"
+size_mib=$(($(stat --format %s "$stage.tar.xz") / 1024 / 1024))
+((size_mib < limit_mib)) || die "$stage.tar.xz has $size_mib MiB, and a bundle must stay under $limit_mib MiB."
+mv "$stage.tar.xz" "$archive"
+say "Wrote $archive, under $((size_mib + 1)) MiB"

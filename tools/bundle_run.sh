@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# A bundle's run.sh. It installs nothing and writes nothing into the bundle.
+set -euo pipefail
+bundle=$(dirname "$(realpath "$0")")
+python=python3
+# shellcheck source=tools/running.sh
+source "$bundle/tools/running.sh"
+
+# has_python WHAT MODULE... says what is missing when the answer is no.
+has_python() {
+    local module
+    if ! command -v "$python" >/dev/null; then
+        echo "Cannot run $1: there is no $python on the path." >&2
+        return 1
+    fi
+    for module in "${@:2}"; do
+        if ! "$python" -c "import $module" 2>/dev/null; then
+            echo "Cannot run $1: $("$python" --version) cannot import $module." >&2
+            return 1
+        fi
+    done
+}
+
+run_tests() {
+    local program status=0 selection=(-k "$1")
+    enter_tests "$bundle"
+    shopt -s nullglob
+    for program in bin/test-*; do
+        echo "== $program"
+        "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
+    done
+    has_python "the command's tests" pytest numpy tifffile || return
+    [[ -d share/gdal ]] || selection+=(-m "not gdal")
+    # pytest gives 5 when the filter leaves it nothing. count_tests fails if that is so everywhere.
+    run_cli_tests --quiet "${selection[@]}" || (($? == 5)) || status=1
+    count_tests || status=1
+    return $status
+}
+
+export PATH=$bundle/bin:$PATH HEDDLE_LIBRARY=$bundle/lib/libheddle.so
+if [[ -d $bundle/share/gdal ]]; then
+    export GDAL_DATA=$bundle/share/gdal PROJ_DATA=$bundle/share/proj GDAL_DRIVER_PATH=disable
+    export HEDDLE_TEST_DATA=${HEDDLE_TEST_DATA:-$bundle/data}
+fi
+if version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null); then
+    export PYTHONPATH=$bundle/python/$version${PYTHONPATH:+:$PYTHONPATH}
+fi
+
+[[ ${1:-} == exec && $# -gt 1 ]] && exec -- "${@:2}"
+cd "$bundle"
+case $#:${1:-} in
+    [12]:test) run_tests "${2:-}" ;;
+    [12]:bench)
+        if [[ -d bench ]]; then
+            has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
+            run_benchmarks "$bundle" "${2:-}"
+        else
+            echo "This bundle has no benchmarks. They are in the core bundle."
+        fi
+        ;;
+    *)
+        echo "Usage: run.sh test [FILTER] | bench [FILTER] | exec CMD..." >&2
+        exit 2
+        ;;
+esac

@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# How tests and benchmarks are run, in a checkout and in a bundle alike. The current folder has tests/, bench/ and
+# tools/; PREFIX has bin/, lib/ and locale/; $python is the interpreter.
+
+: "${python:?}"
+
+# enter_scratch PREFIX keeps what a run writes out of the user's home, in a folder that goes when the shell exits.
+enter_scratch() {
+    scratch=$(mktemp --directory)
+    trap 'rm -rf "$scratch"' EXIT
+    export HEDDLE_CACHE_DIR=$scratch/kernels CUDA_CACHE_PATH=$scratch/driver
+    export XDG_CACHE_HOME=$scratch/cache XDG_DATA_HOME=$scratch/data PYTHONDONTWRITEBYTECODE=1 PYTHONUNBUFFERED=1
+    export PATH=$1/bin:$PATH HEDDLE_LIBRARY=$1/lib/libheddle.so
+}
+
+# enter_tests PREFIX. Each runner then leaves a JUnit report in $reports, for count_tests.
+enter_tests() {
+    enter_scratch "$1"
+    reports=$scratch/reports
+    export GTEST_OUTPUT=xml:$reports/ LOCPATH=$1/locale LANG=C.UTF-8
+    unset "${!LC_@}"
+}
+
+run_cli_tests() {
+    "$python" -m pytest tests/cli --junitxml "$reports/cli.xml" --basetemp "$scratch/cli" "$@"
+}
+
+count_tests() {
+    "$python" tools/count_tests.py "$reports"
+}
+
+# run_benchmarks PREFIX FILTER goes on after a failure, so that one fault does not cost the other figures.
+run_benchmarks() {
+    local program status=0
+    enter_scratch "$1"
+    # These would hold OpenBLAS, a peer, to slower kernels than the processor has.
+    unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
+    shopt -s nullglob
+    for program in "$1"/bin/bench-*; do
+        "$program" ${2:+"$2"} || status=1
+    done
+    for program in bench/*/*_bench.py; do
+        "$python" "$program" ${2:+"$2"} || status=1
+    done
+    return $status
+}

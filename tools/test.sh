@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# ./dev test [SUITE]
+set -euo pipefail
+source tools/building.sh
+source tools/running.sh
+
+suites=(core cli asan tsan)
+
+need_nvrtc() {
+    if [[ -z ${HEDDLE_NVRTC:-} ]] && ! compgen -G "${CUDA_HOME:-/usr/local/cuda}/lib64/libnvrtc.so.*" >/dev/null; then
+        pip_once "$build/nvrtc/stamp" "$(<tools/requirements/nvrtc.txt)" --target "$build/nvrtc"
+        export HEDDLE_NVRTC=$build/nvrtc
+    fi
+}
+
+# run_ctest FOLDER [LAUNCHER...]
+run_ctest() {
+    "${@:2}" ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 1200 --parallel "$(nproc)"
+}
+
+run_sanitized() {
+    # Tests ask for too much memory and fork after threads on purpose. The CUDA driver maps memory in ASan's gap.
+    export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0 UBSAN_OPTIONS=print_stacktrace=1
+    export TSAN_OPTIONS=allocator_may_return_null=1:die_after_fork=0:halt_on_error=1
+    # Sanitizers cannot start under the wide address randomisation of some kernels. Containers may forbid the cure.
+    local launcher=(setarch --addr-no-randomize)
+    "${launcher[@]}" true 2>/dev/null || launcher=()
+    run_ctest "$build/$1" "${launcher[@]}"
+}
+
+run_suite() {
+    local run
+    case $1 in
+        core)
+            build_for_development heddle tests/all
+            run=(run_ctest "$build")
+            ;;
+        cli)
+            need gdalinfo:gdal-bin
+            need_python test
+            build_product heddle-demo
+            run=(run_cli_tests)
+            ;;
+        asan | tsan)
+            need "${library_packages[@]}" "${test_packages[@]}"
+            configure "$1"
+            compile "$build/$1" all
+            run=(run_sanitized "$1")
+            ;;
+        *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
+    esac
+    need_venv
+    need_nvrtc
+    need_decimal_comma_locale
+    enter_tests "$build"
+    local status=0
+    "${run[@]}" || status=1
+    count_tests || status=1
+    return $status
+}
+
+if (($#)); then
+    run_suite "$1"
+else
+    run_each "$0" "${suites[@]}"
+fi

@@ -12,14 +12,13 @@ namespace heddle::core {
 
 /// All that a caller gives to one compile.
 struct Source {
-    std::string name;  ///< The file that messages name.
+    std::string name;  ///< The file that messages name. Quoted includes are sought beside it first.
     std::string text;
     std::vector<std::string> defines;
     std::vector<std::string> include_folders;
     std::vector<std::string> instances;  ///< Template kernels to instantiate.
     std::vector<std::string> flags;
     std::vector<std::pair<std::string, std::string>> headers;  ///< Name and text of headers held in memory.
-    std::string folder;  ///< Of the file that the text came from, if any: its quoted includes are sought there first.
     std::vector<std::string>
         variables;  ///< Variables to learn the type of, beyond those that the text plainly declares.
 };
@@ -28,6 +27,7 @@ struct CompiledKernel {
     std::string symbol;
     Signature signature;
     std::vector<std::string> variables;  ///< The names of those that its code can reach.
+    std::vector<std::string> aliases;    ///< The entries of Source::instances that name it.
 };
 
 struct CompiledVariable {
@@ -43,6 +43,7 @@ struct CompiledCode {
     std::string log;
     std::vector<CompiledKernel> kernels;
     std::vector<CompiledVariable> variables;
+    std::vector<std::string> templates;  ///< The kernel templates that the text plainly declares, for messages.
     bool from_cache = false;
 };
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/compiler.hpp"
+#include "core/frontend.hpp"
+#include "core/source/declarations.hpp"
+
+namespace heddle::core {
+
+/// Compiles `unit` and learns the signature of each kernel in it. One run of the compiler is enough where `declared`
+/// foresees every kernel; overloads and kernels that a macro makes take another.
+CompiledCode translate(const Frontend& frontend, Unit unit, const Source& source, const Declarations& declared);
+
+}  // namespace heddle::core

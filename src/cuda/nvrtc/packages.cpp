@@ -1,0 +1,93 @@
+#include "cuda/nvrtc/packages.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "cuda/nvrtc/library.hpp"
+
+namespace heddle::cuda {
+namespace {
+
+constexpr std::uint32_t newest_major = 13;
+
+// From CUDA 13 the names have no suffix, and the crt headers have a package of their own.
+std::string package_name(std::string_view part, std::uint32_t major) {
+    if (major >= 13) {
+        return fmt::format("nvidia-{}", part);
+    }
+    return fmt::format("nvidia-{}-cu{}", part == "cuda-crt" ? "cuda-nvcc" : part, major);
+}
+
+struct HeaderFamily {
+    std::string_view prefix;
+    std::string_view part;
+};
+
+constexpr auto header_families = std::to_array<HeaderFamily>({
+    {"cuda/", "cuda-cccl"},
+    {"cub/", "cuda-cccl"},
+    {"thrust/", "cuda-cccl"},
+    {"nv/", "cuda-cccl"},
+    {"crt/", "cuda-crt"},
+    {"curand", "curand"},
+    {"cooperative_groups", "cuda-runtime"},
+    {"cuda_fp", "cuda-runtime"},
+    {"cuda_bf16", "cuda-runtime"},
+    {"cuda_pipeline", "cuda-runtime"},
+    {"cuda_awbarrier", "cuda-runtime"},
+    {"cuComplex.h", "cuda-runtime"},
+    {"mma.h", "cuda-runtime"},
+    {"math_constants.h", "cuda-runtime"},
+    {"builtin_types.h", "cuda-runtime"},
+    {"driver_types.h", "cuda-runtime"},
+    {"device_types.h", "cuda-runtime"},
+    {"vector_types.h", "cuda-runtime"},
+    {"vector_functions.h", "cuda-runtime"},
+});
+
+}  // namespace
+
+std::vector<std::string> wheels_for(std::uint32_t cuda_version) {
+    if (cuda_version < 12000) {
+        core::fail(HEDDLE_ERROR_UNSUPPORTED,
+                   "Heddle knows the wheels for CUDA 12.0 (given as 12000) and later, but was asked for {}. Update the "
+                   "driver, or point HEDDLE_NVRTC at an NVRTC 11.2 or later.",
+                   cuda_version);
+    }
+    const std::uint32_t major = std::min(cuda_version / 1000, newest_major);
+    // A range, since some versions of the driver, such as 12.7, have no release of the compiler.
+    const std::string bound =
+        cuda_version / 1000 > major ? std::to_string(major + 1) : version_text(cuda_version / 10 * 10 + 10);
+    std::vector<std::string> wheels;
+    for (const char* part : {"cuda-nvrtc", "cuda-runtime", "cuda-cccl", "cuda-crt"}) {
+        wheels.push_back(fmt::format("{}>={},<{}", package_name(part, major), major, bound));
+    }
+    return wheels;
+}
+
+std::string package_with(std::string_view header, std::uint32_t nvrtc_version) {
+    const auto* family = std::ranges::find_if(
+        header_families, [&](const HeaderFamily& candidate) { return header.starts_with(candidate.prefix); });
+    return family == header_families.end() ? "" : package_name(family->part, nvrtc_version / 1000);
+}
+
+std::string remedy_for_header(std::string_view header, std::uint32_t nvrtc_version) {
+    const std::string package = package_with(header, nvrtc_version);
+    if (header.starts_with("curand")) {
+        return fmt::format("{} is in the pip package {}. Install it beside NVRTC, or give its include folder.", header,
+                           package);
+    }
+    if (!package.empty()) {
+        return fmt::format(
+            "{} is in the pip package {}, which is not beside this NVRTC. `heddle install-nvrtc` installs both.",
+            header, package);
+    }
+    if (header.find_first_of("./") == std::string_view::npos) {
+        return fmt::format("Kernels cannot use the host's C++ library. <cuda/std/{}> may have what this one needs.",
+                           header);
+    }
+    return fmt::format("Add the folder that holds {} to the include folders.", header);
+}
+
+}  // namespace heddle::cuda

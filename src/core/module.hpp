@@ -50,7 +50,7 @@ private:
     /// Null if no image has the kernel yet. The caller holds the lock, as for the two that follow.
     std::shared_ptr<const Kernel> take_kernel(std::string_view name);
     const std::string* variable_held_elsewhere(Image& image, const CompiledKernel& kernel) const;
-    Image& image_for_variable(const std::string& name);
+    Image& image_for_variable(std::string_view name);
 
     Source source_;
     std::shared_ptr<const Compiler> compiler_;

@@ -83,7 +83,7 @@ public:
     virtual void upload(Memory& memory, std::uint64_t offset, std::span<const std::byte> source) = 0;
     /// Returns when the bytes have arrived.
     virtual void download(Memory& memory, std::uint64_t offset, std::span<std::byte> destination) = 0;
-    /// Queues a download that is complete when wait() returns.
+    /// Queues a download that is complete when wait() returns. Nothing may write `memory` until then.
     virtual void download_by_wait(std::shared_ptr<Memory> memory, std::uint64_t offset,
                                   std::span<std::byte> destination) = 0;
     /// Writes `pattern` `count` times.

@@ -1,0 +1,213 @@
+#include "cuda/backend.hpp"
+
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/process.hpp"
+#include "cuda/code.hpp"
+#include "cuda/compiler.hpp"
+#include "cuda/driver.hpp"
+#include "cuda/queue.hpp"
+
+namespace heddle::cuda {
+namespace {
+
+class Device final : public core::Device {
+public:
+    Device(const Driver& driver, std::uint32_t ordinal) : driver_(driver) {
+        const Api& api = driver.api;
+        const auto check = [&](Result result) {
+            if (result != success) {
+                core::fail(HEDDLE_ERROR_NO_DEVICE, "Cannot describe gpu:{}: {}. Check that `nvidia-smi` lists it.",
+                           ordinal, driver.describe(result));
+            }
+        };
+        const auto attribute = [&](int which) {
+            int value = 0;
+            check(api.cuDeviceGetAttribute(&value, which, handle_));
+            return static_cast<std::uint32_t>(value);
+        };
+        std::array<char, 256> name{};
+        std::size_t memory_bytes = 0;
+        check(api.cuDeviceGet(&handle_, static_cast<int>(ordinal)));
+        check(api.cuDeviceGetName(name.data(), name.size() - 1, handle_));
+        check(api.cuDeviceTotalMem(&memory_bytes, handle_));
+        info_ = {
+            .kind = HEDDLE_DEVICE_GPU,
+            .id = fmt::format("gpu:{}", ordinal),
+            .name = name.data(),
+            .architecture =
+                fmt::format("sm_{}{}", attribute(device_capability_major), attribute(device_capability_minor)),
+            .units = attribute(device_multiprocessors),
+            .memory_bytes = memory_bytes,
+            .max_shared_bytes = attribute(device_max_shared_bytes),
+            .max_block_threads = attribute(device_max_block_threads),
+            .max_block = {attribute(device_max_block_x), attribute(device_max_block_y), attribute(device_max_block_z)},
+            .max_grid = {attribute(device_max_grid_x), attribute(device_max_grid_y), attribute(device_max_grid_z)},
+        };
+    }
+
+    const core::DeviceInfo& info() const override { return info_; }
+
+    std::shared_ptr<core::Queue> default_queue() override { return start().default_queue; }
+
+    std::shared_ptr<core::Queue> create_queue(std::uint32_t units) override {
+        if (units != 0 && units != info_.units) {
+            core::fail(units > info_.units ? HEDDLE_ERROR_ARGUMENT : HEDDLE_ERROR_UNSUPPORTED,
+                       "Cannot make a queue of {} units: a queue on {} has all its {} SMs. Ask for 0 units.", units,
+                       info_.id, info_.units);
+        }
+        return make_queue(start().resources);
+    }
+
+    std::shared_ptr<const core::Compiler> compiler() override {
+        require_usable();
+        const std::scoped_lock lock(compiler_mutex_);
+        if (!compiler_) {
+            compiler_ = compiler_for(info_.architecture, driver_.report.version);
+        }
+        return compiler_;
+    }
+
+    std::shared_ptr<core::LoadedCode> load(const std::string& image) override {
+        return std::make_shared<Code>(start().resources.context, image);
+    }
+
+    /// Null until the device has started.
+    const Context* context() const { return has_started_ ? &started_->resources.context : nullptr; }
+
+    void require_usable() const {
+        if (generation_ != core::fork_generation()) {
+            refuse_forked_child();
+        }
+        if (const Context* running = context()) {
+            running->require_usable();
+        }
+    }
+
+private:
+    struct Started {
+        Started(const Driver& driver, Device& device, int handle) : resources(driver, device, handle) {}
+
+        Resources resources;
+        std::shared_ptr<core::Queue> default_queue = make_queue(resources);
+    };
+
+    /// A start that fails, as on a GPU whose memory is full, is tried again by the next call.
+    Started& start() {
+        require_usable();
+        if (!has_started_) {
+            const std::scoped_lock lock(start_mutex_);
+            if (!has_started_) {
+                started_.emplace(driver_, *this, handle_);
+                has_started_ = true;
+            }
+        }
+        return *started_;
+    }
+
+    const Driver& driver_;
+    int handle_ = 0;
+    core::DeviceInfo info_;
+    std::uint32_t generation_ = core::fork_generation();
+
+    std::mutex start_mutex_;
+    std::optional<Started> started_;
+    std::atomic<bool> has_started_ = false;
+
+    std::mutex compiler_mutex_;
+    std::shared_ptr<const core::Compiler> compiler_;
+};
+
+/// The driver and its GPUs, each made at first use.
+class Platform {
+public:
+    std::uint32_t version() {
+        const std::scoped_lock lock(mutex_);
+        return opened().report.version;
+    }
+
+    const Driver& started() {
+        const std::scoped_lock lock(mutex_);
+        if (!has_started_) {
+            opened().start();
+            devices_.resize(driver_->device_count);
+            has_started_ = true;
+        }
+        return *driver_;
+    }
+
+    /// `ordinal` is below the started driver's count.
+    Device& device(std::uint32_t ordinal) {
+        const std::scoped_lock lock(mutex_);
+        if (!devices_[ordinal]) {
+            devices_[ordinal] = std::make_unique<Device>(*driver_, ordinal);
+        }
+        return *devices_[ordinal];
+    }
+
+    /// Null until GPU 0 has started.
+    const Context* first_context() {
+        if (!has_started_) {
+            return nullptr;  // And does not wait for a thread that is starting the driver.
+        }
+        const std::scoped_lock lock(mutex_);
+        return devices_.empty() || !devices_.front() ? nullptr : devices_.front()->context();
+    }
+
+private:
+    Driver& opened() { return driver_ ? *driver_ : driver_.emplace(Driver::open()); }
+
+    std::mutex mutex_;
+    std::optional<Driver> driver_;
+    std::atomic<bool> has_started_ = false;
+    std::vector<std::unique_ptr<Device>> devices_;
+};
+
+core::PerProcess<Platform> platform;
+
+}  // namespace
+
+std::uint32_t device_count() {
+    return platform.get().started().device_count;
+}
+
+core::Device& device(std::uint32_t ordinal) {
+    const Driver& driver = platform.get().started();
+    const DriverReport& report = driver.report;
+    if (!report.usable) {
+        const std::string tried =
+            report.path.empty() ? fmt::format(" Tried {}.", fmt::join(report.tried, ", and ")) : "";
+        core::fail(HEDDLE_ERROR_NO_DEVICE, "{}{} {}", report.problem, tried, report.remedy);
+    }
+    if (ordinal >= driver.device_count) {
+        core::fail(HEDDLE_ERROR_NO_DEVICE, "There is no gpu:{}: the last GPU is gpu:{}. `heddle devices` lists them.",
+                   ordinal, driver.device_count - 1);
+    }
+    Device& found = platform.get().device(ordinal);
+    found.require_usable();
+    return found;
+}
+
+bool is_warm() {
+    const Context* context = platform.get().first_context();
+    return context != nullptr && context->fault() == nullptr;
+}
+
+std::uint32_t driver_version() {
+    return platform.get().version();
+}
+
+DriverReport driver_report() {
+    DriverReport report = platform.get().started().report;
+    if (const Context* context = platform.get().first_context(); context != nullptr && context->fault() != nullptr) {
+        report.usable = false;
+        report.problem = *context->fault();
+        report.remedy = fault_remedy;
+    }
+    return report;
+}
+
+}  // namespace heddle::cuda

@@ -1,0 +1,193 @@
+#include "cuda/queue.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "cuda/code.hpp"
+#include "cuda/event.hpp"
+
+namespace heddle::cuda {
+namespace {
+
+// Other CUDA code in the process cannot have what the pools keep.
+constexpr std::uint64_t idle_share_of_device = 4;
+constexpr std::uint64_t idle_pinned_bytes = std::uint64_t{256} << 20;
+
+bool overlap(std::span<const std::byte> left, std::span<const std::byte> right) {
+    return std::less()(left.data(), right.data() + right.size()) &&
+           std::less()(right.data(), left.data() + left.size());
+}
+
+template <class Word>
+Word word_of(std::span<const std::byte> pattern) {
+    Word word{};
+    std::memcpy(&word, pattern.data(), sizeof word);
+    return word;
+}
+
+class Queue final : public core::Queue {
+public:
+    /// Needs a Scope.
+    explicit Queue(Resources& resources)
+        : resources_(resources), context_(resources.context), api_(context_.api()), stream_(context_.borrow_stream()) {}
+    Queue(const Queue&) = delete;
+    Queue& operator=(const Queue&) = delete;
+
+    // Downloads that nobody waited for are dropped, since their destinations may be gone.
+    ~Queue() override {
+        context_.quietly([&] { context_.give_back(stream_); });
+    }
+
+    core::Device& device() const override { return context_.device(); }
+    std::uint32_t units() const override { return device().info().units; }
+
+    std::shared_ptr<core::Memory> allocate(std::uint64_t bytes, core::Residence residence) override {
+        const Context::Scope scope(context_);
+        Pool& pool = residence == core::Residence::host ? resources_.host_memory : resources_.device_memory;
+        return pool.allocate(bytes, stream_);
+    }
+
+    void upload(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> source) override {
+        const Context::Scope scope(context_);
+        deliver_if_owed(source);
+        resources_.staging.upload(stream_, use(memory) + offset, source);
+    }
+
+    void download(core::Memory& memory, std::uint64_t offset, std::span<std::byte> destination) override {
+        const Context::Scope scope(context_);
+        deliver_if_owed(destination);
+        resources_.staging.download(stream_, use(memory) + offset, destination);
+    }
+
+    void download_by_wait(std::shared_ptr<core::Memory> memory, std::uint64_t offset,
+                          std::span<std::byte> destination) override {
+        context_.require_usable();
+        const std::scoped_lock lock(owed_mutex_);
+        owed_.push_back({std::move(memory), offset, destination});
+    }
+
+    void fill(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
+              std::uint64_t count) override {
+        const Context::Scope scope(context_);
+        const Address start = use(memory) + offset;
+        const std::uint64_t width = pattern.size();
+        if (count == 0) {
+            return;
+        }
+        if (std::cmp_equal(std::ranges::count(pattern, pattern.front()), width)) {
+            count_fill(api_.cuMemsetD8Async(start, word_of<std::uint8_t>(pattern), count * width, stream_.handle()));
+        } else if (width == 2 && start % 2 == 0) {
+            count_fill(api_.cuMemsetD16Async(start, word_of<std::uint16_t>(pattern), count, stream_.handle()));
+        } else if (width == 4 && start % 4 == 0) {
+            count_fill(api_.cuMemsetD32Async(start, word_of<std::uint32_t>(pattern), count, stream_.handle()));
+        } else {
+            fill_by_doubling(start, pattern, count);
+        }
+    }
+
+    void launch(core::Function& function, const core::LaunchShape& shape, void** parameters,
+                std::span<core::Memory* const> used) override {
+        const Context::Scope scope(context_);
+        for (core::Memory* memory : used) {
+            use(*memory);
+        }
+        const auto& kernel = static_cast<Function&>(function);
+        context_.check(api_.cuLaunchKernel(kernel.handle(), shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0],
+                                           shape.block[1], shape.block[2], shape.shared_bytes, stream_.handle(),
+                                           parameters, nullptr),
+                       "launch", kernel.name());
+        stream_.count_work(&kernel.name());
+    }
+
+    std::shared_ptr<core::Event> record() override {
+        const Context::Scope scope(context_);
+        auto event = std::make_shared<Event>(context_, event_timed);
+        event->record(stream_);
+        return event;
+    }
+
+    void after(core::Event& event) override {
+        const Context::Scope scope(context_);
+        static_cast<Event&>(event).hold_back(stream_);
+    }
+
+    void wait() override {
+        const Context::Scope scope(context_);
+        {
+            const std::scoped_lock lock(owed_mutex_);
+            deliver_owed();
+        }
+        context_.wait(stream_);
+    }
+
+private:
+    struct OwedDownload {
+        std::shared_ptr<core::Memory> memory;
+        std::uint64_t offset;
+        std::span<std::byte> destination;
+    };
+
+    Address use(core::Memory& memory) {
+        static_cast<Memory&>(memory).prepare_for(stream_);
+        return memory.address();
+    }
+
+    void count_fill(Result result) {
+        context_.check(result, "fill a buffer");
+        stream_.count_work();
+    }
+
+    /// The driver's own fills go no wider than four bytes.
+    void fill_by_doubling(Address start, std::span<const std::byte> pattern, std::uint64_t count) {
+        constexpr std::uint64_t seed_bytes = 16384;
+        std::vector<std::byte> seed;
+        const std::uint64_t total = count * pattern.size();
+        while (seed.size() < std::min(seed_bytes, total)) {
+            seed.insert(seed.end(), pattern.begin(), pattern.end());
+        }
+        resources_.staging.upload(stream_, start, seed);
+        for (std::uint64_t done = seed.size(); done < total; done *= 2) {
+            count_fill(api_.cuMemcpyDtoDAsync(start + done, start, std::min(done, total - done), stream_.handle()));
+        }
+    }
+
+    /// Keeps the queue's order for a host array that an asynchronous launch has yet to write.
+    void deliver_if_owed(std::span<const std::byte> host) {
+        const std::scoped_lock lock(owed_mutex_);
+        if (std::ranges::any_of(owed_, [&](const OwedDownload& owed) { return overlap(owed.destination, host); })) {
+            deliver_owed();
+        }
+    }
+
+    /// The caller holds the lock throughout, so that no other thread's wait returns before the bytes are there.
+    void deliver_owed() {
+        for (const OwedDownload& owed : std::exchange(owed_, {})) {
+            resources_.staging.download(stream_, use(*owed.memory) + owed.offset, owed.destination);
+        }
+    }
+
+    Resources& resources_;
+    Context& context_;
+    const Api& api_;
+    Stream& stream_;
+    std::mutex owed_mutex_;
+    std::vector<OwedDownload> owed_;
+};
+
+}  // namespace
+
+Resources::Resources(const Driver& driver, core::Device& device, int ordinal)
+    : context(driver, device, ordinal),
+      device_memory(context, core::Residence::device, device.info().memory_bytes / idle_share_of_device),
+      host_memory(context, core::Residence::host, idle_pinned_bytes),
+      staging(context) {}
+
+std::shared_ptr<core::Queue> make_queue(Resources& resources) {
+    const Context::Scope scope(resources.context);
+    return std::make_shared<Queue>(resources);
+}
+
+}  // namespace heddle::cuda

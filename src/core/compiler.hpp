@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +11,14 @@
 #include "core/signature.hpp"
 
 namespace heddle::core {
+
+struct HeaderFile {
+    std::string identity;  ///< The same by whatever path the file is reached.
+    std::string text;
+};
+
+/// The caller's headers as one compile found them on disk, by the paths that it tried.
+using HeaderFiles = std::map<std::string, HeaderFile>;
 
 /// All that a caller gives to one compile.
 struct Source {
@@ -19,8 +29,10 @@ struct Source {
     std::vector<std::string> instances;  ///< Template kernels to instantiate.
     std::vector<std::string> flags;
     std::vector<std::pair<std::string, std::string>> headers;  ///< Name and text of headers held in memory.
-    std::vector<std::string>
-        variables;  ///< Variables to learn the type of, beyond those that the text plainly declares.
+    /// Variables to learn the type of, beyond those that the text plainly declares.
+    std::vector<std::string> variables;
+    /// If set, it stands in for the disk, so that a later compile sees what an earlier one saw.
+    std::optional<HeaderFiles> header_files;
 };
 
 struct CompiledKernel {
@@ -44,6 +56,7 @@ struct CompiledCode {
     std::vector<CompiledKernel> kernels;
     std::vector<CompiledVariable> variables;
     std::vector<std::string> templates;  ///< The kernel templates that the text plainly declares, for messages.
+    HeaderFiles header_files;
     bool from_cache = false;
 };
 

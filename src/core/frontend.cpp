@@ -1,6 +1,7 @@
 #include "core/frontend.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 
 #include "core/cache.hpp"
@@ -15,7 +16,7 @@
 namespace heddle::core {
 
 // Raise this when the fields below, or the way in which they are learnt, change.
-constexpr int entry_format = 1;
+constexpr int entry_format = 2;
 
 // NOLINTBEGIN(misc-use-internal-linkage): a record finds these by the namespace of their argument.
 void record_fields(auto& record, Parameter& value) {
@@ -46,10 +47,18 @@ public:
 
     CompiledCode compile(const Source& given) const override {
         const PreparedSource prepared = prepare(given, frontend_->system_folders());
-        const Closure closure = gather_includes(prepared.source, frontend_->system_folders());
+        Closure closure = gather_includes(prepared.source, frontend_->system_folders());
+        CompiledCode code = fetch_or_build(prepared, closure);
+        code.header_files = std::move(closure.header_files);
+        return code;
+    }
+
+private:
+    CompiledCode fetch_or_build(const PreparedSource& prepared, const Closure& closure) const {
+        const std::string& name = prepared.source.name;
         if (!closure.opaque_file.empty()) {
             notice(fmt::format("{} is not cached, since {} has an #include that does not name its file in plain text.",
-                               given.name, closure.opaque_file));
+                               name, closure.opaque_file));
             return build(prepared, closure);
         }
         const Cache cache = Cache::of_user();
@@ -62,13 +71,12 @@ public:
         }
         code = build(prepared, closure);
         if (const auto problem = cache.write(key, RecordWriter()(code).bytes())) {
-            notice(fmt::format("{} was compiled but not cached. {} HEDDLE_CACHE_DIR chooses another folder.",
-                               given.name, *problem));
+            notice(fmt::format("{} was compiled but not cached. {} HEDDLE_CACHE_DIR chooses another folder.", name,
+                               *problem));
         }
         return code;
     }
 
-private:
     // Include folders count through the headers that they supply.
     std::string key_of(const PreparedSource& prepared, const Closure& closure) const {
         const Source& source = prepared.source;
@@ -93,11 +101,7 @@ private:
                   .include_folders = source.include_folders,
                   .flags = source.flags,
                   .uses_system_headers = !closure.system_headers.empty()};
-        for (auto& header : c_headers(declared)) {
-            if (std::ranges::count(closure.headers, header.first, &NamedTexts::value_type::first) == 0) {
-                unit.headers.push_back(std::move(header));
-            }
-        }
+        std::ranges::move(c_headers(declared, closure.taken_names), std::back_inserter(unit.headers));
         unit.text =
             fmt::format("{}{}{}{}{}{}", line_directive("<Heddle's prelude>"), probe_prelude(),
                         implicit_definitions(declared), line_directive("<options>"), prepared.directives, closure.text);

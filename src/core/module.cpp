@@ -98,7 +98,10 @@ Module::Module(Source source, std::shared_ptr<const Compiler> compiler, Device* 
       compiler_(std::move(compiler)),
       device_(device),
       first_(build(source_)),
-      images_{first_} {}
+      images_{first_} {
+    // A later instance must come from the same headers, though they or the working folder may have changed.
+    source_.header_files = std::move(first_->code.header_files);
+}
 
 std::shared_ptr<Module::Image> Module::build(const Source& source) const {
     auto image = std::make_shared<Image>(Image{compiler_->compile(source)});

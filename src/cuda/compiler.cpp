@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <clocale>
 #include <mutex>
 #include <new>
 #include <optional>
@@ -11,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/frontend.hpp"
 #include "cuda/nvrtc/library.hpp"
+#include "cuda/nvrtc/locale.hpp"
 #include "cuda/nvrtc/packages.hpp"
 #include "cuda/nvrtc/places.hpp"
 #include "cuda/nvrtc/ptx.hpp"
@@ -20,22 +20,6 @@ namespace heddle::cuda {
 namespace {
 
 namespace fs = std::filesystem;
-
-// NVRTC reads and writes numbers through the C library, so it must not see a decimal comma.
-class CLocaleOnThisThread {
-public:
-    CLocaleOnThisThread() : c_(newlocale(LC_ALL_MASK, "C", nullptr)), callers_(uselocale(c_)) {}
-    CLocaleOnThisThread(const CLocaleOnThisThread&) = delete;
-    CLocaleOnThisThread& operator=(const CLocaleOnThisThread&) = delete;
-    ~CLocaleOnThisThread() {
-        uselocale(callers_);
-        freelocale(c_);
-    }
-
-private:
-    locale_t c_;
-    locale_t callers_;
-};
 
 class Program {
 public:
@@ -59,11 +43,12 @@ public:
     bool compile(const std::vector<std::string>& options) {
         std::vector<const char*> pointers(options.size());
         std::ranges::transform(options, pointers.begin(), &std::string::c_str);
-        const CLocaleOnThisThread locale;
+        const LocaleGuard locale;
         const NvrtcLibrary::Result result =
             nvrtc_.compile_program(program_, static_cast<int>(pointers.size()), pointers.data());
         if (result == NvrtcLibrary::invalid_option) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "NVRTC {} refused a flag: {}", version_text(nvrtc_.version), log());
+            core::fail(HEDDLE_ERROR_ARGUMENT, "NVRTC {} refused a flag: {}It has only some of the flags of nvcc.",
+                       version_text(nvrtc_.version), log());
         }
         if (result != 0 && result != NvrtcLibrary::compilation_failed) {
             check(result, log());
@@ -112,12 +97,37 @@ private:
 
 void check_flag(const std::string& flag) {
     constexpr auto refused = std::to_array<std::string_view>(
-        {"arch", "gpu-architecture", "dlto", "dlink-time-opt", "optix-ir", "fdevice-syntax-only"});
+        {"arch", "gpu-architecture", "dlto", "dlink-time-opt", "optix-ir", "fdevice-syntax-only", "rdc",
+         "relocatable-device-code", "dc", "device-c", "ewp", "extensible-whole-program"});
     const std::string_view name = std::string_view(flag).substr(0, flag.find_first_of("= "));
     if (std::ranges::count(refused, name.substr(std::min(name.find_first_not_of('-'), name.size()))) != 0) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
-                   "The flag {} changes the kind of code that is made, which the device decides. Leave it out.", flag);
+                   "The flag {} changes the kind of code that is made, which must be a whole program for the device. "
+                   "Leave it out.",
+                   flag);
     }
+}
+
+// For the errors whose own text does not tell the cause.
+std::string remedy_for(std::string_view log, const core::Unit& unit, std::uint32_t version) {
+    for (const std::string_view opening : {"cannot open source file \"", "could not open source file \""}) {
+        if (const std::size_t at = log.find(opening); at != std::string_view::npos) {
+            log.remove_prefix(at + opening.size());
+            return remedy_for_header(log.substr(0, log.find('"')), version);
+        }
+    }
+    const auto mentions = [&](std::string_view text) { return log.find(text) != std::string_view::npos; };
+    if (mentions("unrecognized token")) {
+        return "Outside comments and strings, source must be ASCII. Look for a curly quote or a no-break space.";
+    }
+    if (mentions("host functions are not allowed")) {
+        return "Mark a function that kernels call __device__. Put host code, such as main(), under "
+               "#ifndef __CUDACC_RTC__.";
+    }
+    if (mentions("__nv_name_map")) {
+        return fmt::format("Check the name of the kernel that was asked for: {}.", fmt::join(unit.kernels, ", "));
+    }
+    return {};
 }
 
 class NvrtcFrontend final : public core::Frontend {
@@ -141,7 +151,7 @@ public:
         }
         core::Translation translation{.succeeded = program.compile(options_for(unit)), .log = program.log()};
         if (!translation.succeeded) {
-            translation.remedy = remedy_for(translation.log);
+            translation.remedy = remedy_for(translation.log, unit, nvrtc_.version);
             return translation;
         }
         const std::string ptx = program.read(nvrtc.ptx);
@@ -178,6 +188,10 @@ private:
         if (nvrtc_.version >= 12090) {
             options.emplace_back("--no-cache");
         }
+        // It would lift the limit of the whole process, and leave it so after some errors.
+        if (nvrtc_.version >= 12000) {
+            options.emplace_back("--modify-stack-limit=false");
+        }
         // libcu++ defines INT_MAX and its kin anew, with the same values but other spellings.
         if (nvrtc_.version >= 11050 && unit.uses_system_headers) {
             options.emplace_back("--diag-suppress=47");
@@ -193,16 +207,6 @@ private:
             options.push_back(flag);
         }
         return options;
-    }
-
-    std::string remedy_for(std::string_view log) const {
-        for (const std::string_view opening : {"cannot open source file \"", "could not open source file \""}) {
-            if (const std::size_t at = log.find(opening); at != std::string_view::npos) {
-                log.remove_prefix(at + opening.size());
-                return remedy_for_header(log.substr(0, log.find('"')), nvrtc_.version);
-            }
-        }
-        return {};
     }
 
     std::string architecture_;

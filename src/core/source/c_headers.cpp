@@ -13,6 +13,9 @@ namespace {
 constexpr std::string_view float_text =
 #include "embedded/core/source/headers/float.cuh.inc"
     ;
+constexpr std::string_view inttypes_text =
+#include "embedded/core/source/headers/inttypes.cuh.inc"
+    ;
 constexpr std::string_view library_text =
 #include "embedded/core/source/headers/library.cuh.inc"
     ;
@@ -58,8 +61,8 @@ constexpr auto headers = std::to_array<Header>({
     {"cstdlib", library_text},
     {"string.h", library_text},
     {"cstring", library_text},
-    {"inttypes.h", stdint_text},
-    {"cinttypes", stdint_text},
+    {"inttypes.h", inttypes_text},
+    {"cinttypes", inttypes_text},
     {"cuda.h", runtime_text},
     {"cuda_runtime.h", runtime_text},
     {"cuda_runtime_api.h", runtime_text},
@@ -97,10 +100,18 @@ bool is_c_header(std::string_view name) {
     return std::ranges::find(headers, name, &Header::name) != headers.end();
 }
 
-NamedTexts c_headers(const Declarations& declared) {
+std::string c_header_alias(std::string_view name) {
+    return std::string("heddle/c/").append(name);
+}
+
+NamedTexts c_headers(const Declarations& declared, const NameSet& taken) {
     NamedTexts texts;
     for (const Header& header : headers) {
-        texts.emplace_back(header.name, lines_where(header.text, [&](std::string_view line) {
+        const std::string alias = c_header_alias(header.name);
+        if (!taken.contains(header.name)) {
+            texts.emplace_back(header.name, "#include <" + alias + ">\n");
+        }
+        texts.emplace_back(alias, lines_where(header.text, [&](std::string_view line) {
                                return !declared.certain_aliases.contains(name_defined_by(line));
                            }));
     }

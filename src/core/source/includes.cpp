@@ -1,6 +1,7 @@
 #include "core/source/includes.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <deque>
 #include <map>
 #include <optional>
@@ -74,7 +75,10 @@ public:
             }
         }
         if (is_opaque) {
-            closure_.headers.insert(closure_.headers.end(), source_.headers.begin(), source_.headers.end());
+            for (const auto& header : source_.headers) {
+                closure_.headers.push_back(header);
+                closure_.taken_names.insert(header.first);
+            }
         }
         return std::move(closure_);
     }
@@ -102,8 +106,9 @@ private:
         for (const std::string_view operand : includes.operands) {
             const File* header = resolve(operand, file);
             const std::size_t offset = operand.data() - file.text.data();
-            if (header != nullptr && !header->is_system && offset >= copied) {
-                file.rewritten.append(file.text, copied, offset - copied).append('<' + header->alias + '>');
+            if (!file.is_system && offset >= copied) {
+                // With quotes, the compiler might find a file in the working folder that is not in the cache's key.
+                file.rewritten.append(file.text, copied, offset - copied).append('<' + name_for(header, operand) + '>');
                 copied = offset + operand.size();
             }
         }
@@ -112,13 +117,25 @@ private:
         }
     }
 
+    static std::string name_for(const File* header, std::string_view operand) {
+        const std::string_view name = operand.substr(1, operand.size() - 2);
+        if (header != nullptr) {
+            return header->is_system ? std::string(name) : header->alias;
+        }
+        return is_c_header(name) ? c_header_alias(name) : std::string(name);
+    }
+
     // Null for one of the C headers, and for one that is absent: the compiler reports that, unless an #if skips it.
     const File* resolve(std::string_view operand, const File& includer) {
         const fs::path name = operand.substr(1, operand.size() - 2);
         const bool is_quoted = operand.front() == '"';
         const fs::path beside = includer.path.parent_path() / name;
         if (includer.is_system && is_c_header(name.native())) {
-            return nullptr;
+            const File* own = is_quoted ? on_disk(beside, true) : nullptr;
+            if (own != nullptr) {
+                closure_.taken_names.insert(name.native());
+            }
+            return own;
         }
         const File* found = nullptr;
         if (!includer.is_system) {
@@ -154,26 +171,37 @@ private:
     const File* on_disk(const fs::path& path, bool is_system) {
         const std::string prefix = is_system ? "system:" : "file:";
         const auto [known, is_new] = by_path_.try_emplace(prefix + path.native());
-        if (!is_new || !is_file(path)) {
-            return known->second;
-        }
-        // One file has one alias however it is reached, or #pragma once would not hold.
-        std::error_code error;
-        const File*& file = by_identity_[prefix + fs::canonical(path, error).native()];
-        if (file == nullptr) {
-            const std::optional<std::string> text = read_file(path);
-            if (!text) {
-                fail(HEDDLE_ERROR_NOT_FOUND, "The header {} cannot be read: {}.", path.string(),
-                     std::generic_category().message(errno));
+        if (const std::optional<HeaderFile> header = is_new ? load(path, is_system) : std::nullopt) {
+            // One file has one alias however it is reached, or #pragma once would not hold.
+            const File*& file = by_identity_[prefix + header->identity];
+            known->second = file = file == nullptr ? add(path, header->text, is_system) : file;
+            if (!is_system) {
+                closure_.header_files.emplace(path.native(), *header);
             }
-            file = add(path, *text, is_system);
         }
-        return known->second = file;
+        return known->second;
+    }
+
+    std::optional<HeaderFile> load(const fs::path& path, bool is_system) const {
+        if (!is_system && source_.header_files) {
+            const auto kept = source_.header_files->find(path.native());
+            return kept == source_.header_files->end() ? std::nullopt : std::optional(kept->second);
+        }
+        if (!is_file(path)) {
+            return std::nullopt;
+        }
+        std::optional<std::string> text = read_file(path);
+        if (!text) {
+            fail(HEDDLE_ERROR_NOT_FOUND, "The header {} cannot be read: {}.", path.string(),
+                 std::generic_category().message(errno));
+        }
+        std::error_code ignored;
+        return HeaderFile{fs::canonical(path, ignored).native(), std::move(*text)};
     }
 
     const File* add(const fs::path& path, std::string_view text, bool is_system) {
         return &files_.emplace_back(
-            File{path, std::string(without_bom(text)), is_system, fmt::format("heddle-header-{}", files_.size())});
+            File{path, plain_text(text), is_system, fmt::format("heddle-header-{}", files_.size())});
     }
 
     const Source& source_;
@@ -190,9 +218,15 @@ Closure gather_includes(const Source& source, const std::vector<fs::path>& syste
     return Gatherer(source, system_folders).gather();
 }
 
-std::string_view without_bom(std::string_view text) {
+std::string plain_text(std::string_view text) {
     constexpr std::string_view bom = "\xEF\xBB\xBF";
-    return text.substr(text.starts_with(bom) ? bom.size() : 0);
+    text.remove_prefix(text.starts_with(bom) ? bom.size() : 0);
+    text.remove_suffix(text.ends_with('\x1A') ? 1 : 0);
+    std::string plain(text);
+    for (std::size_t at = plain.find('\r'); at != std::string::npos; at = plain.find('\r', at + 1)) {
+        plain[at] = text.substr(at + 1).starts_with('\n') ? '\r' : '\n';
+    }
+    return plain;
 }
 
 std::string line_directive(std::string_view file) {

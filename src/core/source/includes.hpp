@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/frontend.hpp"
+#include "core/source/declarations.hpp"
 
 namespace heddle::core {
 
@@ -21,11 +22,16 @@ struct Closure {
     /// A file whose includes cannot be followed, since a macro names one; or empty. If there is one, the compiler
     /// finds all the files itself, and the result cannot be cached.
     std::string opaque_file;
+    /// Names that must not lead to Heddle's C headers: libcu++, for one, has a "climits" of its own.
+    NameSet taken_names;
+    HeaderFiles header_files;
 };
 
 Closure gather_includes(const Source& source, const std::vector<std::filesystem::path>& system_folders);
 
-std::string_view without_bom(std::string_view text);
+/// With no byte-order mark or closing Ctrl-Z, and a line feed for each lone carriage return, which ends no comment
+/// in NVRTC.
+std::string plain_text(std::string_view text);
 
 /// The directive after which messages name line 1 of `file`.
 std::string line_directive(std::string_view file);

@@ -94,7 +94,7 @@ PreparedSource prepare(Source source, const std::vector<fs::path>& system_folder
             return fs::equivalent(folder, system, ignored);
         });
     });
-    source.text = forced_includes + line_directive(source.name).append(without_bom(source.text));
+    source.text = forced_includes + line_directive(source.name) + plain_text(source.text);
     prepared.source = std::move(source);
     return prepared;
 }

@@ -148,13 +148,13 @@ bool is_probe_symbol(const std::string& symbol) {
 }
 
 std::uint64_t Probe::ask_kernel(std::string_view expression) {
-    text_ += fmt::format("static_assert(sizeof(heddle_probe::kernel<{}>({})), \"\");\n", questions_, expression);
+    text_ += fmt::format("static_assert(sizeof(heddle_probe::heddle_kernel<{}>({})), \"\");\n", questions_, expression);
     return questions_++;
 }
 
 std::uint64_t Probe::ask_variable(std::string_view name) {
-    text_ +=
-        fmt::format("static_assert(sizeof(heddle_probe::Variable<{}, decltype(::{})>), \"\");\n", questions_, name);
+    text_ += fmt::format("static_assert(sizeof(heddle_probe::HeddleVariable<{}, decltype(::{})>), \"\");\n", questions_,
+                         name);
     return questions_++;
 }
 

@@ -96,12 +96,13 @@ template <Number question, Number index, class First, class... Rest>
 struct Answers<question, index, First, Rest...> : Answer<question, index, Parameter<First>, First>,
                                                   Answers<question, index + 1, Rest...> {};
 
+// Questions follow the source, so these names must not be among its macros.
 template <Number question, class... Parameters>
-__device__ Answers<question, 0, Parameters...> kernel(void (*)(Parameters...));
+__device__ Answers<question, 0, Parameters...> heddle_kernel(void (*)(Parameters...));
 template <Number question>
-__device__ char kernel(int absent);
+__device__ char heddle_kernel(int absent);
 
 template <Number question, class T>
-using Variable = Answer<question, 0, Elements<T>, T>;
+using HeddleVariable = Answer<question, 0, Elements<T>, T>;
 
 }  // namespace heddle_probe

@@ -46,6 +46,10 @@ constexpr auto header_families = std::to_array<HeaderFamily>({
     {"vector_functions.h", "cuda-runtime"},
 });
 
+constexpr auto in_libcudacxx = std::to_array<std::string_view>(
+    {"array", "atomic", "barrier", "bit", "chrono", "complex", "concepts", "functional", "initializer_list", "iterator",
+     "limits", "optional", "ratio", "span", "tuple", "type_traits", "utility", "variant"});
+
 }  // namespace
 
 std::vector<std::string> wheels_for(std::uint32_t cuda_version) {
@@ -56,11 +60,12 @@ std::vector<std::string> wheels_for(std::uint32_t cuda_version) {
                    cuda_version);
     }
     const std::uint32_t major = std::min(cuda_version / 1000, newest_major);
-    // A range, since some versions of the driver, such as 12.7, have no release of the compiler.
-    const std::string bound =
-        cuda_version / 1000 > major ? std::to_string(major + 1) : version_text(cuda_version / 10 * 10 + 10);
     std::vector<std::string> wheels;
-    for (const char* part : {"cuda-nvrtc", "cuda-runtime", "cuda-cccl", "cuda-crt"}) {
+    for (const std::string_view part : {"cuda-nvrtc", "cuda-runtime", "cuda-cccl", "cuda-crt"}) {
+        // The early wheels of CCCL lack headers, or have a CUB that needs the host's. The last suits every NVRTC 12.
+        const std::uint32_t newest = part == "cuda-cccl" ? std::max(cuda_version, 12090U) : cuda_version;
+        // A range, since some versions of the driver, such as 12.7, have no release of the compiler.
+        const std::string bound = newest / 1000 > major ? std::to_string(major + 1) : version_text(newest + 10);
         wheels.push_back(fmt::format("{}>={},<{}", package_name(part, major), major, bound));
     }
     return wheels;
@@ -84,8 +89,10 @@ std::string remedy_for_header(std::string_view header, std::uint32_t nvrtc_versi
             header, package);
     }
     if (header.find_first_of("./") == std::string_view::npos) {
-        return fmt::format("Kernels cannot use the host's C++ library. <cuda/std/{}> may have what this one needs.",
-                           header);
+        constexpr std::string_view cause = "Kernels cannot use the host's C++ library.";
+        return std::ranges::count(in_libcudacxx, header) != 0
+                   ? fmt::format("{} Include <cuda/std/{}>, whose names are in cuda::std.", cause, header)
+                   : fmt::format("{} Put host code and its includes under #ifndef __CUDACC_RTC__.", cause);
     }
     return fmt::format("Add the folder that holds {} to the include folders.", header);
 }

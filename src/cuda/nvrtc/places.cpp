@@ -120,9 +120,8 @@ Paths header_folders_near(const fs::path& folder) {
     for (const fs::path& include : folders) {
         for (const fs::path& candidate : {include, include / "cccl"}) {
             const auto holds = [&](const char* header) { return core::is_file(candidate / header); };
-            if (std::ranges::any_of(
-                    std::array{"cuda_fp16.h", "cuda/std/type_traits", "crt/host_defines.h", "curand_kernel.h"},
-                    holds)) {
+            if (std::ranges::any_of(std::array{"cuda_fp16.h", "cub/cub.cuh", "crt/host_defines.h", "curand_kernel.h"},
+                                    holds)) {
                 found.push_back(resolved(candidate));
             }
         }

@@ -1,7 +1,7 @@
 // <stdio.h>, <stdlib.h> and <string.h>. The compiler has built in those of their functions that a kernel can call.
 #pragma once
 
-#include <stddef.h>
+#include <heddle/c/stddef.h>
 
 namespace std {
 using ::abs;

@@ -1,0 +1,52 @@
+// Entry points that give text: the diagnosis, and the wheels to install.
+#include "cuda/setup.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "abi/boundary.hpp"
+#include "abi/handles.hpp"
+
+using namespace heddle;
+using Json = nlohmann::ordered_json;
+
+namespace {
+
+// A path need not be UTF-8.
+heddle_text* text_of(const Json& json) {
+    return new heddle_text{json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+}  // namespace
+
+const char* heddle_text_get(const heddle_text* text) {
+    return text == nullptr ? "" : text->text.c_str();
+}
+
+void heddle_text_release(heddle_text* text) {
+    delete text;
+}
+
+heddle_status heddle_diagnose(heddle_text** json) {
+    return abi::guarded([&] {
+        heddle_text*& result = abi::required(json, "heddle_diagnose: json");
+        Json checks = Json::array();
+        for (const cuda::Check& check : cuda::check_setup()) {
+            checks.push_back({{"name", check.name},
+                              {"ok", check.ok},
+                              {"found", check.found},
+                              {"tried", check.tried},
+                              {"problem", check.problem},
+                              {"remedy", check.remedy}});
+        }
+        result = text_of({{"checks", checks}});
+    });
+}
+
+heddle_status heddle_nvrtc_wheels(uint32_t cuda_version, heddle_text** json) {
+    return abi::guarded([&] {
+        heddle_text*& result = abi::required(json, "heddle_nvrtc_wheels: json");
+        const cuda::Wheels wheels = cuda::nvrtc_wheels(cuda_version);
+        result = text_of(
+            {{"folder", wheels.folder.string()}, {"packages", wheels.packages}, {"cuda_version", wheels.cuda_version}});
+    });
+}

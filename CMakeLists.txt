@@ -29,6 +29,7 @@ if(HEDDLE_SANITIZE)
 endif()
 
 find_package(Threads REQUIRED)
+find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(cmake/Embed.cmake)

@@ -1,4 +1,3 @@
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,12 +7,13 @@ file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOUR
 add_library(heddle_internal STATIC ${sources})
 heddle_embed(heddle_internal ${device_sources})
 target_include_directories(heddle_internal PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(heddle_internal SYSTEM PUBLIC ${HIGHWAY_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(heddle_internal SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(heddle_internal PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}" XXH_INLINE_ALL)
 # A fused multiply-add rounds once, so results would depend on the processor.
 target_compile_options(heddle_internal PRIVATE -ffp-contract=off)
 target_link_libraries(heddle_internal
-    PUBLIC fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+    PUBLIC fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
+    PRIVATE Boost::headers)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(heddle SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)

@@ -72,7 +72,7 @@ need_decimal_comma_locale() {
     localedef --inputfile de_DE --charmap UTF-8 "$build/locale/de_DE.UTF-8"
 }
 
-library_packages=(c++:g++ cmake:cmake ninja:ninja-build libfmt-dev libhwy-dev libxxhash-dev nlohmann-json3-dev)
+library_packages=(c++:g++ cmake:cmake ninja:ninja-build libboost-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
 cli_packages=(libcli11-dev libgdal-dev)
 test_packages=(libgmock-dev libgtest-dev)
 

@@ -1,0 +1,84 @@
+#include "algorithms/cells/cuda_kernels.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
+#include <vector>
+
+#include "core/error.hpp"
+#include "core/kernel.hpp"
+#include "core/process.hpp"
+
+namespace heddle::algorithms {
+namespace {
+
+constexpr auto common_headers = std::to_array<EmbeddedFile>({
+    {
+        "algorithms/cells/rules.cuh",
+#include "embedded/algorithms/cells/rules.cuh.inc"
+    },
+    {
+        "algorithms/cells/batch.cuh",
+#include "embedded/algorithms/cells/batch.cuh.inc"
+    },
+});
+
+std::string spelling_of(heddle_type type) {
+    switch (type) {
+        case HEDDLE_TYPE_FLOAT32: return "float";
+        case HEDDLE_TYPE_FLOAT64: return "double";
+        default: return fmt::format("{}_t", core::type_name(type));
+    }
+}
+
+std::unique_ptr<core::Module> compile(core::Device& device, std::span<const EmbeddedFile> files, heddle_type type) {
+    core::Source source{.name = std::string(files.front().name),
+                        .text = std::string(files.front().text),
+                        .defines = {"CELL=" + spelling_of(type)}};
+    for (const auto headers : {std::span<const EmbeddedFile>(common_headers), files.subspan(1)}) {
+        for (const EmbeddedFile& header : headers) {
+            source.headers.emplace_back(header.name, header.text);
+        }
+    }
+    return std::make_unique<core::Module>(std::move(source), device.compiler(), &device);
+}
+
+struct Modules {
+    std::mutex mutex;
+    std::map<std::tuple<core::Device*, const EmbeddedFile*, heddle_type>, std::unique_ptr<core::Module>> compiled;
+};
+
+core::PerProcess<Modules> all_modules;
+
+core::Module& module_for(core::Device& device, std::span<const EmbeddedFile> files, heddle_type type) {
+    Modules& modules = all_modules.get();
+    const std::tuple key{&device, files.data(), type};
+    std::unique_lock lock(modules.mutex);
+    if (const auto found = modules.compiled.find(key); found != modules.compiled.end()) {
+        return *found->second;
+    }
+    lock.unlock();
+    auto module = compile(device, files, type);
+    lock.lock();
+    return *modules.compiled.try_emplace(key, std::move(module)).first->second;
+}
+
+}  // namespace
+
+CudaKernels::CudaKernels(core::Queue& queue, std::span<const EmbeddedFile> files, heddle_type cell_type)
+    : queue_(queue), module_(module_for(queue.device(), files, cell_type)) {}
+
+void CudaKernels::launch_packed(std::string_view name, const core::LaunchShape& shape,
+                                std::initializer_list<core::Memory*> used, void** parameters,
+                                std::initializer_list<std::uint64_t> sizes) const {
+    const auto kernel = module_.kernel(name);
+    if (!std::ranges::equal(kernel->signature.parameters, sizes, {}, &core::Parameter::size)) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "The built-in kernel {} was given other arguments.", kernel->signature.text);
+    }
+    std::vector<core::Memory*> memory(used);
+    std::erase(memory, nullptr);
+    queue_.launch(*kernel->function, shape, parameters, memory);
+}
+
+}  // namespace heddle::algorithms

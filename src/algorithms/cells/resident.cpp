@@ -1,0 +1,77 @@
+#include "algorithms/cells/resident.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+#include <utility>
+
+namespace heddle::algorithms {
+namespace {
+
+/// Calls copy(offset, bytes) for pieces that are short enough to be cancelled between.
+template <class Copy>
+void copy_in_pieces(const core::Array& array, core::Progress* progress, const Copy& copy) {
+    constexpr std::uint64_t piece = std::uint64_t{1} << 30;
+    for (std::uint64_t offset = 0; offset < array.bytes(); offset += piece) {
+        if (progress != nullptr) {
+            progress->report(static_cast<double>(offset) / static_cast<double>(array.bytes()));
+        }
+        copy(offset, std::span(array.host + offset, std::min(piece, array.bytes() - offset)));
+    }
+}
+
+}  // namespace
+
+Resident::Resident(std::shared_ptr<core::Memory> memory)
+    : memory_(std::move(memory)), address_(std::bit_cast<void*>(memory_->address())) {}
+
+Resident Resident::output(core::Queue& queue, const core::Array& array) {
+    Resident resident;
+    if (array.buffer != nullptr) {
+        resident.memory_ = array.buffer->memory;
+        resident.address_ = std::bit_cast<void*>(array.buffer->address());
+    } else if (is_cpu(queue) || array.count == 0) {
+        resident.address_ = array.host;
+    } else {
+        resident = Resident(queue.allocate(array.bytes(), core::Residence::device));
+        resident.is_copy_ = true;
+    }
+    return resident;
+}
+
+Resident Resident::input(core::Queue& queue, const core::Array& array, core::Progress* progress) {
+    Resident resident = output(queue, array);
+    if (resident.is_copy_) {
+        copy_in_pieces(array, progress,
+                       [&](std::uint64_t offset, auto bytes) { queue.upload(*resident.memory_, offset, bytes); });
+    }
+    return resident;
+}
+
+void Resident::finish_output(core::Queue& queue, const core::Array& array, core::Progress* progress) const {
+    if (is_copy_) {
+        copy_in_pieces(array, progress,
+                       [&](std::uint64_t offset, auto bytes) { queue.download(*memory_, offset, bytes); });
+    } else {
+        queue.wait();
+    }
+}
+
+ResidentCells ResidentCells::of(core::Queue& queue, const Cells& cells, const Validity& validity,
+                                core::Progress* progress) {
+    return {.values = Resident::input(queue, cells.values, progress),
+            .mask = cells.mask ? Resident::input(queue, *cells.mask, progress) : Resident(),
+            .element = cells.values.element,
+            .count = cells.values.count,
+            .validity = validity};
+}
+
+CellView ResidentCells::view(std::uint64_t first, std::uint64_t length) const {
+    const auto* flags = static_cast<const std::uint8_t*>(mask.address());
+    return {.values = static_cast<const std::byte*>(values.address()) + (first * element.size),
+            .mask = flags == nullptr ? nullptr : flags + first,
+            .count = std::min(length, count - first),
+            .validity = validity};
+}
+
+}  // namespace heddle::algorithms

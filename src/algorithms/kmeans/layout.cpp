@@ -1,0 +1,79 @@
+#include "algorithms/kmeans/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace heddle::algorithms::kmeans {
+namespace {
+
+struct Stretch {
+    KeyRange keys;
+    double samples = 0;
+    double reach = 0;  ///< Bins are needed where values lie far apart, too, since there a cut moves the inertia most.
+};
+
+/// The part of `block` where its samples lie, if they are enough to tell and leave much of it empty.
+KeyRange occupied_part(const KeyRange& block, std::span<const std::uint64_t> samples) {
+    constexpr std::size_t enough = 8;
+    if (samples.size() < enough) {
+        return block;
+    }
+    const std::uint64_t extent = samples.back() - samples.front();
+    return {samples.front() - block.low > extent ? samples.front() - (extent / 8) : block.low,
+            block.high - samples.back() > extent ? samples.back() + (extent / 8) : block.high};
+}
+
+std::vector<Stretch> stretches_of(std::span<const std::uint64_t> sample, const KeyScale& scale, const KeyRange& all) {
+    std::vector<Stretch> stretches;
+    const std::uint64_t within_block = (std::uint64_t{1} << scale.block_bits()) - 1;
+    for (std::uint64_t low = all.low; low <= all.high; low = (low | within_block) + 1) {
+        const KeyRange block{low, std::min(low | within_block, all.high)};
+        const std::span<const std::uint64_t> inside(sample.begin(), std::ranges::upper_bound(sample, block.high));
+        sample = sample.subspan(inside.size());
+
+        const KeyRange part = occupied_part(block, inside);
+        const auto samples = static_cast<double>(inside.size());
+        if (part.low > block.low) {
+            stretches.push_back({{block.low, part.low - 1}});
+        }
+        stretches.push_back({part, samples});
+        if (!inside.empty()) {
+            stretches.back().reach = std::sqrt(samples * static_cast<double>(part.high - part.low + 1)) *
+                                     std::sqrt(std::ldexp(1.0, scale.scaled(low).exponent));
+        }
+        if (part.high < block.high) {
+            stretches.push_back({{part.high + 1, block.high}});
+        }
+    }
+    return stretches;
+}
+
+}  // namespace
+
+WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scale, const Validity& validity,
+                         std::uint32_t bins) {
+    std::erase(sample, no_key);
+    std::ranges::sort(sample);
+    const KeyRange all{validity.first_key, validity.first_key + validity.span};
+    const std::vector<Stretch> stretches = stretches_of(sample, scale, all);
+    double total_reach = 0;
+    for (const Stretch& stretch : stretches) {
+        total_reach += stretch.reach;
+    }
+
+    std::vector<Window> windows;
+    windows.reserve(stretches.size());
+    for (const Stretch& stretch : stretches) {
+        const double share =
+            stretch.samples == 0
+                ? 0
+                : ((stretch.samples / static_cast<double>(sample.size())) + (stretch.reach / total_reach)) / 2;
+        windows.push_back(
+            window_over(stretch.keys, std::max<std::uint64_t>(1, static_cast<std::uint64_t>(share * bins))));
+    }
+    return {std::move(windows), sample.empty() ? all : KeyRange{sample.front(), sample.back()}};
+}
+
+}  // namespace heddle::algorithms::kmeans

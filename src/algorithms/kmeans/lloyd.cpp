@@ -1,0 +1,133 @@
+#include "algorithms/kmeans/lloyd.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "algorithms/kmeans/boundaries.hpp"
+#include "algorithms/kmeans/exact.hpp"
+
+namespace heddle::algorithms::kmeans {
+namespace {
+
+constexpr std::uint32_t default_max_iterations = 300;
+
+std::vector<double> first_centres(const Histogram& histogram, const Options& options) {
+    std::vector<double> centres;
+    for (const double centre : options.initial_centres) {
+        centres.push_back((centre - options.offset) / options.scale);
+    }
+    const KeyRange keys = histogram.keys_between(0, histogram.valid());
+    const double least = histogram.scale().value(keys.low);
+    const double greatest = histogram.scale().value(keys.high);
+    for (auto index = static_cast<std::uint32_t>(centres.size()); index < options.k; ++index) {
+        const double centre = least + ((index + 0.5) * (greatest - least) / options.k);
+        centres.push_back(std::isfinite(centre) ? centre : std::lerp(least, greatest, (index + 0.5) / options.k));
+    }
+    std::ranges::sort(centres);
+    return centres;
+}
+
+/// The value that lies farthest from its centre, the lowest of equals in the data's units. There is none if every
+/// value is a centre.
+std::optional<double> farthest_value(const Histogram& histogram, const Cuts& cuts, const std::vector<double>& centres,
+                                     bool is_reversed) {
+    std::optional<double> farthest;
+    double greatest = 0;
+    for (std::size_t cluster = 0; cluster < centres.size(); ++cluster) {
+        if (cuts[cluster] == cuts[cluster + 1]) {
+            continue;
+        }
+        const KeyRange keys = histogram.keys_between(cuts[cluster], cuts[cluster + 1]);
+        for (const double value : {histogram.scale().value(keys.low), histogram.scale().value(keys.high)}) {
+            const double distance = std::abs(value - centres[cluster]);
+            if (distance > greatest || (is_reversed && farthest && distance == greatest)) {
+                greatest = distance;
+                farthest = value;
+            }
+        }
+    }
+    return farthest;
+}
+
+class Iterations {
+public:
+    Iterations(Histogram& histogram, const Options& options)
+        : histogram_(histogram), options_(options), centres_(first_centres(histogram, options)) {}
+
+    LloydResult run(core::Progress& progress) {
+        const std::uint32_t most = options_.max_iterations == 0 ? default_max_iterations : options_.max_iterations;
+        std::uint32_t done = 0;
+        bool converged = false;
+        for (Cuts cuts; !converged && done < most; ++done) {
+            progress.report(static_cast<double>(done) / most);
+            const Cuts previous = std::exchange(cuts, cuts_between(histogram_, centres_));
+            const std::vector<double> before = std::exchange(centres_, means_of(histogram_, cuts));
+            restart_empty(cuts, before.size());
+            converged = cuts == previous || has_settled(before);
+        }
+        Cuts cuts = assign_with_none_empty();
+        return {centres_, std::move(cuts), done, converged};
+    }
+
+private:
+    /// `centres_` are those of the clusters of `cuts` that are not empty.
+    void restart_empty(Cuts cuts, std::size_t wanted) {
+        cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
+        while (centres_.size() < wanted) {
+            const std::optional<double> value = farthest_value(histogram_, cuts, centres_, options_.scale < 0);
+            if (!value) {
+                return;
+            }
+            centres_.insert(std::ranges::upper_bound(centres_, *value), *value);
+            if (centres_.size() < wanted) {
+                cuts = cuts_between(histogram_, centres_);
+            }
+        }
+    }
+
+    bool has_settled(const std::vector<double>& before) const {
+        if (options_.precision == 0 || before.size() != centres_.size()) {
+            return false;
+        }
+        long double motion = 0;
+        long double magnitude = 0;
+        for (std::size_t index = 0; index < before.size(); ++index) {
+            const long double centre = centres_[index];
+            motion += std::abs((centre - before[index]) * options_.scale);
+            magnitude += std::abs((centre * options_.scale) + options_.offset);
+        }
+        return motion <= options_.precision * magnitude;
+    }
+
+    /// The last move of the centres may have left one of them with no cell.
+    Cuts assign_with_none_empty() {
+        while (true) {
+            Cuts cuts = cuts_between(histogram_, centres_);
+            const std::size_t wanted = centres_.size();
+            for (std::size_t cluster = wanted; cluster-- > 0;) {
+                if (cuts[cluster] == cuts[cluster + 1]) {
+                    centres_.erase(centres_.begin() + static_cast<std::ptrdiff_t>(cluster));
+                }
+            }
+            if (centres_.size() == wanted) {
+                return cuts;
+            }
+            restart_empty(cuts, wanted);
+        }
+    }
+
+    Histogram& histogram_;
+    const Options& options_;
+    std::vector<double> centres_;
+};
+
+}  // namespace
+
+LloydResult lloyd(Histogram& histogram, const Options& options, core::Progress& progress) {
+    progress.begin("moving the centres");
+    return Iterations(histogram, options).run(progress);
+}
+
+}  // namespace heddle::algorithms::kmeans

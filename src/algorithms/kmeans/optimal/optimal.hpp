@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "algorithms/kmeans/histogram.hpp"
+
+namespace heddle::algorithms::kmeans {
+
+/// How many bins a pass should have.
+std::uint32_t bins_for_optimum(std::uint32_t k);
+
+/// The lowest of the cuts with the least inertia. With fewer than k distinct values, each is a cluster.
+Cuts optimal_cuts(Histogram& histogram, std::uint32_t k, core::Progress& progress);
+
+}  // namespace heddle::algorithms::kmeans

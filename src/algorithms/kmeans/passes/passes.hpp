@@ -1,0 +1,36 @@
+// All that one-band k-means asks of a device. What it decides from the answers is the same code for every device.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "algorithms/cells/resident.hpp"
+#include "algorithms/kmeans/passes/window_table.hpp"
+#include "core/progress.hpp"
+#include "cpu/simd_level.hpp"
+
+namespace heddle::algorithms::kmeans {
+
+class Passes {
+public:
+    virtual ~Passes() = default;
+
+    /// sampled_key() for each index.
+    virtual std::vector<std::uint64_t> sample(const ResidentCells& cells) = 0;
+
+    /// One for each of the table's bins.
+    virtual std::vector<Tally> tally(const ResidentCells& cells, const WindowTable& table) = 0;
+
+    /// Copies the valid cells that lie in the windows, in any order and as far as `into` has room. Returns how many
+    /// there are.
+    virtual std::uint64_t gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) = 0;
+
+    /// `type` is int32 or uint8. A cell that is not valid gets all ones.
+    virtual void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
+                       heddle_type type) = 0;
+};
+
+std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, cpu::SimdLevel level, core::Progress& progress);
+std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, heddle_type cell_type, core::Progress& progress);
+
+}  // namespace heddle::algorithms::kmeans

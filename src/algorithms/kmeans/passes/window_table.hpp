@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "algorithms/kmeans/passes/bins.cuh"
+
+namespace heddle::algorithms::kmeans {
+
+/// Both ends belong to it.
+struct KeyRange {
+    std::uint64_t low;
+    std::uint64_t high;
+};
+
+/// A window over `keys` with as many bins as it can have up to `most_bins`.
+Window window_over(const KeyRange& keys, std::uint64_t most_bins);
+
+inline std::uint32_t bins_in(const Window& window) {
+    return static_cast<std::uint32_t>(window.span >> window.shift) + 1;
+}
+
+/// The windows of one pass, with their bins numbered and their directory built.
+class WindowTable {
+public:
+    /// `windows` ascend, and are 1 to Lookup::max_windows. Most of the keys that hit them should lie in `busy`.
+    WindowTable(std::vector<Window> windows, const KeyRange& busy);
+    explicit WindowTable(const std::vector<Window>& windows);
+
+    const std::vector<Window>& windows() const { return windows_; }
+    std::uint32_t bins() const { return bins_; }
+    Lookup lookup() const { return {windows_.data(), directory_.data(), base_, shift_}; }
+
+private:
+    std::vector<Window> windows_;
+    std::array<std::uint32_t, Lookup::slots> directory_{};
+    std::uint64_t base_ = 0;
+    std::uint32_t shift_ = 0;
+    std::uint32_t bins_ = 0;
+};
+
+}  // namespace heddle::algorithms::kmeans

@@ -1,0 +1,23 @@
+// What each device supplies to the reductions.
+#pragma once
+
+#include "algorithms/cells/resident.hpp"
+#include "algorithms/reductions/order.cuh"
+#include "cpu/simd_level.hpp"
+
+namespace heddle::algorithms::reductions {
+
+struct DotOperands {
+    Resident x;
+    Resident y;
+    heddle_type type;
+    std::uint64_t count;
+};
+
+double dot_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const DotOperands& operands);
+Summary summarise_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const ResidentCells& cells);
+
+double dot_on_gpu(core::Queue& queue, const DotOperands& operands);
+Summary summarise_on_gpu(core::Queue& queue, const ResidentCells& cells);
+
+}  // namespace heddle::algorithms::reductions

@@ -1,0 +1,102 @@
+#include "tuning/placement.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/notice.hpp"
+#include "cpu/backend.hpp"
+#include "cuda/backend.hpp"
+#include "tuning/devices.hpp"
+
+namespace heddle::tuning {
+namespace {
+
+using Arrays = std::initializer_list<const core::Array*>;
+
+// Measured on an H200 with 16 host cores. Near the crossing the two devices take alike, so rough figures will do.
+constexpr double gpu_start_seconds = 0.6;
+constexpr double copied_bytes_per_thread_second = 5e9;
+constexpr double bus_bytes_per_second = 35e9;
+// A thread that has less to do than this costs more to wake than it saves.
+constexpr double least_seconds_per_thread = 100e-6;
+
+/// Null if the GPU should finish first.
+const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
+    const double threads = cpu::device().info().units;
+    double bytes = 0;
+    for (const core::Array* array : arrays) {
+        bytes += static_cast<double>(array->bytes());
+    }
+    const double on_cpu = cost.cpu_seconds / std::clamp(cost.cpu_seconds / least_seconds_per_thread, 1.0, threads);
+    const double on_gpu =
+        cost.gpu_seconds + (bytes / std::min(bus_bytes_per_second, threads * copied_bytes_per_thread_second));
+    if (on_cpu <= on_gpu) {
+        return "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
+    }
+    if (!cuda::is_warm() && on_cpu <= on_gpu + gpu_start_seconds) {
+        return "the data is on the host, and the CPU should finish before a GPU had started";
+    }
+    return cuda::device_count() == 0 ? "no GPU is usable" : nullptr;
+}
+
+/// Whether the CPU could succeed where the GPU failed.
+bool is_the_devices_fault(const core::Error& error) {
+    switch (error.status()) {
+        case HEDDLE_ERROR_NO_DEVICE:
+        case HEDDLE_ERROR_NO_COMPILER:
+        case HEDDLE_ERROR_COMPILE:
+        case HEDDLE_ERROR_OUT_OF_MEMORY:
+        case HEDDLE_ERROR_DEVICE:
+        case HEDDLE_ERROR_FAULT: return true;
+        default: return false;
+    }
+}
+
+void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
+    for (const core::Array* array : arrays) {
+        if (array->buffer == nullptr || array->buffer->queue.get() == &queue) {
+            continue;
+        }
+        core::Queue& owner = *array->buffer->queue;
+        if (&owner.device() != &queue.device()) {
+            core::fail(HEDDLE_ERROR_ARGUMENT,
+                       "Cannot run {} on {} with a buffer of {}. Download the buffer, or run on its device.", name,
+                       queue.device().info().id, owner.device().info().id);
+        }
+        queue.after(*owner.record());
+    }
+}
+
+}  // namespace
+
+Placement run_placed(const char* name, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job) {
+    const auto run_on = [&](core::Queue& queue, const char* reason) {
+        order_after_buffers(name, queue, arrays);
+        return Placement{&queue.device(), queue.units(), reason, job(queue)};
+    };
+    if (requested != nullptr) {
+        return run_on(*requested, "it was asked for");
+    }
+    for (const core::Array* array : arrays) {
+        if (array->buffer != nullptr) {
+            return run_on(*array->buffer->queue, "the data is already there");
+        }
+    }
+    if (core::Device* named = device_from_environment()) {
+        return run_on(*named->default_queue(), "HEDDLE_DEVICE names it");
+    }
+    if (const char* reason = reason_for_cpu(arrays, cost)) {
+        return run_on(*cpu::device().default_queue(), reason);
+    }
+    try {
+        return run_on(*cuda::device(0).default_queue(), "the data is large enough to repay its copy to the GPU");
+    } catch (const core::Error& error) {
+        if (!is_the_devices_fault(error)) {
+            throw;
+        }
+        core::notice(fmt::format("Running {} on the CPU, because the GPU could not. {}", name, error.what()));
+    }
+    return run_on(*cpu::device().default_queue(), "the GPU could not do the job");
+}
+
+}  // namespace heddle::tuning

@@ -54,7 +54,7 @@ void HostArrays::copy_in(Queue& queue, std::span<std::uint64_t> addresses) {
     }
 }
 
-void HostArrays::copy_back_by_wait(Queue& queue) const {
+void HostArrays::copy_back(Queue& queue, bool by_wait) const {
     std::vector<Placed> written;
     for (const Placed& array : placed_) {
         if (array.is_written && (written.empty() || !absorb(written.back().host, array.host))) {
@@ -62,7 +62,12 @@ void HostArrays::copy_back_by_wait(Queue& queue) const {
         }
     }
     for (const Placed& array : written) {
-        queue.download_by_wait(regions_[array.region].memory, offset_of(array), array.host);
+        const std::shared_ptr<Memory>& memory = regions_[array.region].memory;
+        if (by_wait) {
+            queue.download_by_wait(memory, offset_of(array), array.host);
+        } else {
+            queue.download(*memory, offset_of(array), array.host);
+        }
     }
 }
 

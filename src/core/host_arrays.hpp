@@ -27,8 +27,8 @@ public:
     const Entry* lay_out();
     /// Sets each array's place in `addresses`, which has one for each argument.
     void copy_in(Queue& queue, std::span<std::uint64_t> addresses);
-    /// Queues the downloads of the written arrays, which are complete when `queue` is waited for.
-    void copy_back_by_wait(Queue& queue) const;
+    /// Downloads the written arrays: now, or by the next wait on `queue`.
+    void copy_back(Queue& queue, bool by_wait) const;
 
 private:
     struct Placed : Entry {

@@ -97,7 +97,7 @@ public:
         }
         host_arrays_.copy_in(queue, words_);
         queue.launch(function, shape, parameters_.data(), used_);
-        host_arrays_.copy_back_by_wait(queue);
+        host_arrays_.copy_back(queue, async);
         if (!async) {
             queue.wait();
         }

@@ -32,7 +32,7 @@ private:
 
     /// Calls copy(slot, first, bytes) for each piece of a transfer.
     template <class Copy>
-    void for_each_piece(const Stream& stream, std::size_t bytes, const Copy& copy);
+    void for_each_piece(const Stream& stream, std::size_t bytes, std::size_t bytes_per_thread, const Copy& copy);
     /// Moves a slot into `taken`. A copy on `stream` may still be using it.
     void take_slot(const Stream& stream, Slots& taken);
 

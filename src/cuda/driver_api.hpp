@@ -5,15 +5,22 @@
 #include <cstddef>
 #include <cstdint>
 
+// Named as in cuda.h, so that the handles are the same types.
+struct CUctx_st;
+struct CUstream_st;
+struct CUevent_st;
+struct CUmod_st;
+struct CUfunc_st;
+
 namespace heddle::cuda {
 
 using Result = int;
 using Address = std::uint64_t;
-using ContextHandle = struct CUctx_st*;
-using StreamHandle = struct CUstream_st*;
-using EventHandle = struct CUevent_st*;
-using ModuleHandle = struct CUmod_st*;
-using FunctionHandle = struct CUfunc_st*;
+using ContextHandle = CUctx_st*;
+using StreamHandle = CUstream_st*;
+using EventHandle = CUevent_st*;
+using ModuleHandle = CUmod_st*;
+using FunctionHandle = CUfunc_st*;
 
 // X(our name, its name in cuda.h, value)
 #define HEDDLE_DRIVER_CONSTANTS(X)                                                           \

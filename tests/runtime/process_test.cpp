@@ -1,0 +1,237 @@
+// What a process meets once: a driver that is missing or fails, a fault, a fork, and its own exit.
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <vector>
+
+#include "cuda/driver_api.hpp"
+#include "support.hpp"
+
+namespace heddle::testing {
+namespace {
+
+using Ints = std::vector<int>;
+
+void expect_to_work(const Device& device) {
+    const Ints cells(1 << 20, 7);  // Enough for several threads.
+    EXPECT_TRUE(Buffer<int>(device, cells).download() == cells);
+}
+
+void expect_no_gpu(std::initializer_list<std::string_view> words) {
+    unsetenv("HEDDLE_DEVICE");
+    EXPECT_EQ(gpu_count(), 0U);
+    EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, words, [] { Device::gpu(); }));
+    const Device best = Device::best();
+    EXPECT_EQ(best.id(), "cpu");
+    EXPECT_NE(std::string_view(best.info().reason).find(*words.begin()), std::string_view::npos);
+    expect_to_work(best);
+}
+
+void expect_no_gpu_with(const char* setting, const char* value, std::initializer_list<std::string_view> words) {
+    in_new_process([&] {
+        setenv(setting, value, 1);
+        load_driver();
+        expect_no_gpu(words);
+    });
+}
+
+template <class Function>
+Function* driver_function(const char* name) {
+    return reinterpret_cast<Function*>(driver_symbol(name));
+}
+
+TEST(Driver, ThatCannotBeLoadedGivesThePlacesTriedAndTheRemedy) {
+    // An empty file hides the machine's own driver, if it has one. The new process inherits the folder.
+    const bool is_parent = std::getenv("HEDDLE_TEST_FOLDER") == nullptr;
+    const std::string folder = ::testing::TempDir() + "no-driver-" + std::to_string(getpid());
+    const char* before = std::getenv("LD_LIBRARY_PATH");
+    const std::string folders = before == nullptr ? "" : before;
+    if (is_parent) {
+        std::filesystem::create_directory(folder);
+        std::ofstream(folder + "/libcuda.so.1").flush();
+        setenv("HEDDLE_TEST_FOLDER", folder.c_str(), 1);
+        setenv("LD_LIBRARY_PATH", (folder + ":" + folders).c_str(), 1);
+    }
+    in_new_process(
+        [] { expect_no_gpu({"cannot be loaded", "Tried", std::getenv("HEDDLE_TEST_FOLDER"), "system's", "Install"}); });
+    setenv("LD_LIBRARY_PATH", folders.c_str(), 1);
+    unsetenv("HEDDLE_TEST_FOLDER");
+    std::filesystem::remove_all(folder);
+}
+
+TEST(Driver, ThatIsUnusableGivesTheCauseAndTheRemedy) {
+    expect_no_gpu_with("STAND_IN_VERSION", "11040", {"CUDA 11.4", "12.0", "525"});
+    expect_no_gpu_with("STAND_IN_cuDriverGetVersion", "34", {"stub", "stand-in-driver", "LD_LIBRARY_PATH"});
+    expect_no_gpu_with("STAND_IN_cuInit", "34", {"stub"});
+    expect_no_gpu_with("STAND_IN_cuInit", "100", {"finds no GPU", "nvidia-smi"});
+    expect_no_gpu_with("STAND_IN_cuInit", "803", {"kernel module", "restart"});
+    expect_no_gpu_with("STAND_IN_cuInit", "3", {"forked"});
+    in_new_process([] {
+        load_driver("partial-driver");
+        expect_no_gpu({"lacks cuDriverGetVersion", "partial-driver", "Install"});
+    });
+}
+
+TEST(Driver, WithTwoGpusKeepsThemApart) {
+    in_new_process([] {
+        load_driver();
+        EXPECT_EQ(gpu_count(), 2U);
+        EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"gpu:2", "gpu:1"}, [] { Device::gpu(2); }));
+        const Buffer<int> cell(Device::gpu(1), 1);
+        EXPECT_TRUE(is_refused({"gpu:0", "gpu:1"}, [&] { kernels().kernel("set").launch(Grid(1, 1), cell, 1); }));
+        EXPECT_TRUE(fails(HEDDLE_ERROR_UNSUPPORTED, {"4 SMs"}, [] { gpu().create_queue(2); }));
+    });
+}
+
+TEST(Driver, ThatRefusesACallIsReportedAndTheGpuGoesOn) {
+    in_new_process([] {
+        load_driver();
+        const auto refusing = [](const char* setting, const char* result, heddle_status status, const char* word) {
+            Ints cell{0};
+            setenv(setting, result, 1);
+            EXPECT_TRUE(fails(status, {word, "gpu:0"}, [&] { kernels().kernel("set").launch(Grid(1, 1), cell, 1); }));
+            unsetenv(setting);
+            EXPECT_EQ(cell[0], 0);
+        };
+        refusing("STAND_IN_cuDevicePrimaryCtxRetain", "2", HEDDLE_ERROR_OUT_OF_MEMORY, "start a context");
+        refusing("STAND_IN_cuModuleLoadData", "222", HEDDLE_ERROR_DEVICE, "install-nvrtc");
+        refusing("STAND_IN_cuMemHostAlloc", "2", HEDDLE_ERROR_OUT_OF_MEMORY, "pin host memory");
+        refusing("STAND_IN_cuLaunchKernel", "701", HEDDLE_ERROR_DEVICE, "Cannot launch set");
+        refusing("STAND_IN_cuMemcpyDtoHAsync_v2", "1", HEDDLE_ERROR_DEVICE, "download");
+        expect_to_work(gpu());
+    });
+}
+
+TEST(Pool, ReusesMemoryAndGivesItBackWhenItIsShort) {
+    in_new_process([] {
+        load_driver();
+        const auto allocations = driver_function<int()>("stand_in_allocations");
+        const auto round_trip = [] { EXPECT_EQ(Buffer<int>(gpu(), Ints(1000, 3)).download(), Ints(1000, 3)); };
+        round_trip();
+        const int before = allocations();
+        round_trip();
+        round_trip();
+        EXPECT_EQ(allocations(), before);
+
+        constexpr std::uint64_t mebibyte = 1 << 20;  // The stand-in has 256.
+        Buffer<char>(gpu(), 60 * mebibyte).fill(1);
+        const Buffer<char> most(gpu(), 250 * mebibyte);
+        EXPECT_TRUE(fails(HEDDLE_ERROR_OUT_OF_MEMORY, {"6291456 of its 268435456 are free"},
+                          [] { Buffer<char>(gpu(), 8 * mebibyte); }));
+    });
+}
+
+TEST(Context, IsThePrimaryOneAndTheCallersIsLeftAsItWas) {
+    using Handle = cuda::ContextHandle;
+    const auto current = [] {
+        Handle context = nullptr;
+        driver_function<int(Handle*)>("cuCtxGetCurrent")(&context);
+        return context;
+    };
+    const Buffer<int> buffer(gpu(), Ints{1});
+    buffer.queue().wait();
+    EXPECT_EQ(current(), nullptr);
+
+    Handle primary = nullptr;
+    ASSERT_EQ(driver_function<int(Handle*, int)>("cuDevicePrimaryCtxRetain")(&primary, 0), 0);
+    ASSERT_EQ(driver_function<int(Handle)>("cuCtxPushCurrent_v2")(primary), 0);
+    cuda::StreamHandle stream = nullptr;
+    EXPECT_EQ(driver_function<int(cuda::StreamHandle*, unsigned)>("cuStreamCreate")(&stream, 0), 0);
+    const auto set = driver_function<int(cuda::Address, unsigned, std::size_t, cuda::StreamHandle)>("cuMemsetD32Async");
+    EXPECT_EQ(set(buffer.info().address, 5, 1, stream), 0);
+    EXPECT_EQ(driver_function<int(cuda::StreamHandle)>("cuStreamSynchronize")(stream), 0);
+    EXPECT_EQ(buffer.download(), Ints{5});
+    EXPECT_EQ(current(), primary);
+    driver_function<int(Handle*)>("cuCtxPopCurrent_v2")(&primary);
+}
+
+void expect_lasting_fault(const char* kernel, const char* error, const std::function<void()>& cause) {
+    const Device device = gpu();
+    const Queue queue = device.create_queue();
+    const Buffer<int> buffer(queue, Ints{1});
+    const Kernel innocent = kernels().kernel("weigh");
+    innocent.launch(Grid(1, 1), buffer);
+    queue.wait();
+    const std::string culprit = std::string("The kernel ") + kernel + " faulted";
+    const auto names_it = [&](const std::function<void()>& call) {
+        return fails(HEDDLE_ERROR_FAULT, {culprit, error, "new process"}, call);
+    };
+    EXPECT_TRUE(names_it(cause));
+    EXPECT_TRUE(names_it([&] { innocent.launch(Grid(1, 1), buffer); }));
+    EXPECT_TRUE(names_it([&] { buffer.download(); }));
+    EXPECT_TRUE(names_it([&] { Buffer<int>(queue, 1); }));
+    EXPECT_TRUE(names_it([&] { device.compile("__global__ void k() {}"); }));
+    unsetenv("HEDDLE_DEVICE");
+    EXPECT_EQ(Device::best().id(), "cpu");
+    expect_to_work(Device::cpu());
+}
+
+TEST(Fault, IsNamedByEveryLaterCall) {
+    in_new_process([] {
+        expect_lasting_fault("set", "CUDA_ERROR_ILLEGAL_ADDRESS", [] {
+            kernels().kernel("set").launch(Grid(1, 1), nullptr, 1);
+            gpu().queue().wait();
+        });
+    });
+}
+
+TEST(Fault, ThatAReleaseMeetsShowsAtTheNextCall) {
+    in_new_process(
+        [] {
+            expect_lasting_fault("insist", "CUDA_ERROR_ASSERT", [] {
+                gpu().compile(kernel_source(), {.name = "kernels.cu"}).kernel("insist").launch(Grid(1, 1), -1);
+                gpu().queue().record();
+            });
+        },
+        "number > 0");
+}
+
+TEST(Fork, BeforeGpuWorkLeavesBothDevicesWorking) {
+    in_new_process([] {
+        const auto use_both = [] {
+            expect_to_work(Device::cpu());
+            expect_to_work(gpu());
+        };
+        in_forked_child(use_both);
+        expect_to_work(Device::cpu());
+        in_forked_child(use_both);
+    });
+}
+
+TEST(Fork, AfterGpuWorkGivesAnErrorAndLeavesTheParentUnharmed) {
+    in_new_process([] {
+        const Device device = gpu();
+        Buffer<int> buffer(device, Ints{1});
+        Kernel set = device.compile(kernel_source(), {.name = "kernels.cu"}).kernel("set");
+        Event event = device.queue().record();
+        in_forked_child([&] {
+            expect_no_gpu({"forked", "Fork before"});
+            EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"forked"}, [&] { buffer.download(); }));
+            EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"forked"}, [&] { set.launch(Grid(1, 1), buffer, 2); }));
+            EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"forked"}, [&] { event.wait(); }));
+            EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"forked"}, [&] { device.compile(""); }));
+            buffer = {};
+            set = {};
+            event = {};
+        });
+        set.launch(Grid(1, 1), buffer, 3);
+        EXPECT_EQ(buffer.download(), Ints{3});
+    });
+}
+
+TEST(Exit, WithLiveHandlesAndQueuedWorkIsQuiet) {
+    in_new_process([] {
+        // Made before the driver starts, and so released after it has shut down.
+        static Buffer<int> released_at_exit;
+        static Kernel kernel;
+        released_at_exit = Buffer<int>(gpu(), Ints{1});
+        kernel = kernels().kernel("slow_copy");
+        static const auto* volatile never_released = new Buffer<int>(gpu(), 1);
+        kernel.launch(Grid(1, 1), released_at_exit, *never_released, 1);
+    });
+}
+
+}  // namespace
+}  // namespace heddle::testing

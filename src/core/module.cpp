@@ -64,7 +64,7 @@ bool has_template(const CompiledCode& code, std::string_view name) {
              fmt::join(overloads, ", "));
     }
     if (has_template(code, name)) {
-        fail(HEDDLE_ERROR_NOT_FOUND, "The kernel \"{0}\" in {1} is a template. Give its arguments, as in \"{0}<...>\".",
+        fail(HEDDLE_ERROR_NOT_FOUND, R"(The kernel "{0}" in {1} is a template. Give its arguments, as in "{0}<...>".)",
              name, source.name);
     }
     for (const std::string& kernel : code.templates) {

@@ -54,7 +54,8 @@ std::vector<Definition> read_definitions(Tokens tokens) {
             (token == "entry" || token == "func" || token == "global" || token == "const")) {
             const Definition definition = read_definition(tokens.subspan(at));
             const bool is_prototype = (token == "entry" || token == "func") && definition.rest.back() == ";";
-            if (!is_prototype && !(at > 1 && tokens[at - 2] == "extern")) {
+            const bool is_extern = at > 1 && tokens[at - 2] == "extern";
+            if (!is_prototype && !is_extern) {
                 definitions.push_back(definition);
             }
             at += definition.rest.size() - 1;

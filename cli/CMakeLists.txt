@@ -1,0 +1,27 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp support/*.cpp zoning/*.cpp)
+
+add_executable(heddle-cli ${sources})
+heddle_embed(heddle-cli commands/doctor.cu)
+target_include_directories(heddle-cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(heddle-cli
+    PRIVATE heddle CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
+# These run once, and would take longer to optimise than they will ever run.
+set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
+    commands/kernels.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# GDAL and its many libraries are slow to load and may be absent, so only this module links them.
+find_package(GDAL 3.5)
+if(GDAL_FOUND)
+    file(GLOB gdal_sources CONFIGURE_DEPENDS gdal/*.cpp)
+    add_library(heddle-gdal MODULE ${gdal_sources})
+    target_include_directories(heddle-gdal PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(heddle-gdal PRIVATE GDAL::GDAL fmt::fmt-header-only)
+    add_dependencies(heddle-cli heddle-gdal)
+else()
+    message(STATUS "Without GDAL, the heddle command will read and write only .npy files")
+endif()
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples ${PROJECT_BINARY_DIR}/examples)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace heddle::cli {
+
+/// Does what `words`, which leave out the program's name, ask for.
+void obey(std::vector<std::string> words);
+
+}  // namespace heddle::cli

@@ -1,0 +1,77 @@
+// Each subcommand and what it is given. A failure is an exception.
+#pragma once
+
+#include <cstdint>
+#include <heddle/cpp/device.hpp>
+#include <heddle/cpp/kmeans.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace heddle::cli {
+
+struct CommonArguments {
+    std::string device = "auto";
+    std::uint32_t units = 0;
+    bool json = false;
+};
+
+struct KMeansArguments {
+    std::vector<std::string> inputs;
+    std::optional<std::uint32_t> k;
+    std::optional<std::string> output;
+    std::optional<std::string> preview;
+    std::vector<std::uint64_t> bands;  ///< Counting from 1.
+    std::optional<double> nodata;
+    KMeansMethod method = KMeansMethod::automatic;
+    std::optional<std::string> init;
+    std::optional<double> precision;
+    std::uint32_t max_iterations = 0;
+};
+
+struct RunArguments {
+    std::string file;
+    CompileOptions compile;
+    std::string kernel;
+    std::vector<std::string> arguments;
+    std::optional<Extent> grid;
+    std::optional<Extent> block;
+    std::optional<Extent> cover;
+    std::uint64_t shared_bytes = 0;
+};
+
+struct CompileArguments {
+    std::string file;
+    CompileOptions compile;
+    std::string architecture;
+};
+
+struct InstallArguments {
+    std::uint32_t cuda_version = 0;  ///< As heddle_nvrtc_wheels takes it.
+    bool dry_run = false;
+};
+
+void kmeans_command(const CommonArguments& common, const KMeansArguments& arguments);
+void run_command(const CommonArguments& common, const RunArguments& arguments);
+void compile_command(const CommonArguments& common, const CompileArguments& arguments);
+void devices_command(const CommonArguments& common);
+/// `operands` is nothing, a length, or two files.
+void dot_command(const CommonArguments& common, const std::vector<std::string>& operands);
+void doctor_command(const CommonArguments& common);
+void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);
+
+inline Queue queue_of(const Device& device, const CommonArguments& common) {
+    return common.units == 0 ? device.queue() : device.create_queue(common.units);
+}
+
+/// Such as "132 SMs" or "1 thread".
+inline std::string units_text(std::string_view device, std::uint32_t units) {
+    return std::to_string(units) + (device == "cpu" ? " thread" : " SM") + (units == 1 ? "" : "s");
+}
+
+/// With exactly one full stop, since a reason may end in a whole message.
+inline std::string sentence(const std::string& text) {
+    return text.ends_with('.') ? text : text + '.';
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,141 @@
+#include <array>
+#include <heddle/cpp/library.hpp>
+
+#include "commands/commands.hpp"
+#include "formats/raster.hpp"
+#include "support/failure.hpp"
+#include "support/json.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr const char* test_source =
+#include "embedded/commands/doctor.cu.inc"
+    ;
+
+/// With the keys of heddle_diagnose's checks.
+struct Check {
+    std::string name;
+    bool ok = false;
+    std::string found;
+    std::vector<std::string> tried;
+    std::string problem;
+    std::string remedy;
+
+    Json json() const {
+        return {{"name", name},   {"ok", ok},           {"found", found},
+                {"tried", tried}, {"problem", problem}, {"remedy", remedy}};
+    }
+};
+
+Check check_gdal() {
+    Check check{.name = "GDAL", .tried = {gdal_module_path().string()}};
+    try {
+        check.found = fmt::format("GDAL {}, through {}", gdal().release, check.tried.front());
+        check.ok = true;
+    } catch (const NoGdal& error) {
+        check.problem = error.problem + " Only .npy files can be read and written.";
+        check.remedy = error.remedy;
+    }
+    return check;
+}
+
+/// `test` says what it found, or throws.
+template <class Test>
+Check attempt(const char* name, const char* remedy, const Test& test) {
+    try {
+        return {.name = name, .ok = true, .found = test()};
+    } catch (const std::exception& error) {
+        return {.name = name, .problem = error.what(), .remedy = remedy};
+    }
+}
+
+std::string test_built_in(const Device& device) {
+    const std::array<float, 5> cells{1, 2, -9999, 9, 10};
+    const KMeansResult result = kmeans(cells, {.k = 2, .nodata = -9999}, device);
+    if (result.centres != std::vector{1.5, 9.5}) {
+        fail("k-means of 1, 2, 9 and 10 should give the centres 1.5 and 9.5, but did not.");
+    }
+    return fmt::format("k-means is right on {} ({}, {})", device.name(), device.info().architecture,
+                       units_text(device.id(), device.info().units));
+}
+
+std::string test_launch(const Device& device) {
+    constexpr std::uint32_t count = 1000;
+    constexpr std::uint32_t factor = 7;
+    std::vector<std::uint32_t> products(count);
+    const Kernel kernel = device.compile(test_source, {.name = "doctor.cu"}).kernel("multiply_by_index");
+    kernel.launch(Grid::cover(count), factor, products, count);
+    for (std::uint32_t index = 0; index < count; ++index) {
+        if (products[index] != factor * index) {
+            fail("Thread {} should have written {}, but wrote {}.", index, factor * index, products[index]);
+        }
+    }
+    return fmt::format("a kernel was compiled and ran right on {}, and {}", device.id(), test_built_in(device));
+}
+
+/// Nothing where the CPU is the device: a machine needs no GPU to be healthy.
+std::optional<Check> check_gpu(const std::string& name) {
+    constexpr const char* remedy = "Mend the checks that failed above. If none did, update the NVIDIA driver.";
+    try {
+        const Device device = Device::open(name);
+        return device.is_gpu() ? std::optional(attempt("GPU launch", remedy, [&] { return test_launch(device); }))
+                               : std::nullopt;
+    } catch (const Error& error) {
+        if (error.status() == HEDDLE_ERROR_ARGUMENT) {
+            throw;
+        }
+        return Check{.name = "GPU launch", .problem = error.what(), .remedy = remedy};
+    }
+}
+
+void print_check(const Json& check) {
+    const bool ok = check.at("ok").get<bool>();
+    std::string text = fmt::format("{:<4}{}\n", ok ? "ok" : "NO", check.at("name").get<std::string>());
+    const auto add = [&](std::string_view label, const Json& value) {
+        if (value.is_string() && !value.get<std::string>().empty()) {
+            text += fmt::format("      {:<9}{}\n", label, value.get<std::string>());
+        }
+    };
+    add("found", check.value("found", Json()));
+    add("problem", check.value("problem", Json()));
+    std::string_view label = "tried";
+    for (const Json& place : check.value("tried", Json::array())) {
+        add(std::exchange(label, ""), place);
+    }
+    add("remedy", check.value("remedy", Json()));
+    print(text);
+}
+
+}  // namespace
+
+void doctor_command(const CommonArguments& common) {
+    const std::optional<Check> gpu = check_gpu(common.device);
+    const Check cpu = attempt("CPU built-in", "Build Heddle again, with no fast-math flags.",
+                              [] { return test_built_in(Device::cpu()); });
+    Json checks = Json::parse(diagnose()).at("checks");
+    checks.push_back(check_gdal().json());
+    checks.push_back(cpu.json());
+    if (gpu) {
+        checks.push_back(gpu->json());
+    }
+    const bool healthy = cpu.ok && (!gpu || gpu->ok);
+
+    if (common.json) {
+        print_json({{"version", version()}, {"healthy", healthy}, {"checks", checks}});
+    } else {
+        print(fmt::format("Heddle {}\n\n", version()));
+        for (const Json& check : checks) {
+            print_check(check);
+        }
+        if (healthy) {
+            print(gpu ? "\nHeddle works on the CPU and the GPU.\n"
+                      : "\nHeddle works on the CPU. No GPU is in use, so no kernel was launched.\n");
+        }
+    }
+    if (!healthy) {
+        fail("Heddle does not work on the {}: see the checks that failed.", cpu.ok ? "GPU" : "CPU");
+    }
+}
+
+}  // namespace heddle::cli

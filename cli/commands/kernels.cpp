@@ -1,0 +1,116 @@
+// `heddle run` and `heddle compile`.
+#include "commands/commands.hpp"
+#include "commands/kernel_arguments.hpp"
+#include "support/failure.hpp"
+#include "support/json.hpp"
+
+namespace heddle::cli {
+namespace {
+
+constexpr const char* architecture_without_gpu = "sm_90";
+
+Grid grid_of(const RunArguments& arguments) {
+    if (arguments.cover.has_value() == arguments.grid.has_value() || (arguments.grid && !arguments.block)) {
+        refuse("run needs either --cover N, or --grid X[,Y,Z] with --block X[,Y,Z].");
+    }
+    const Grid grid = arguments.grid    ? Grid(*arguments.grid, *arguments.block)
+                      : arguments.block ? Grid::cover(*arguments.cover, *arguments.block)
+                                        : Grid::cover(*arguments.cover);
+    return grid.shared(arguments.shared_bytes);
+}
+
+double timed_launch(const Kernel& kernel, const Grid& grid, const Queue& queue, std::span<const heddle_value> values,
+                    bool json) {
+    const os::StdoutOnStderr diverted(json);                 // A kernel's printf would spoil JSON.
+    kernel.launch_values(Grid::cover(0).on(queue), values);  // Runs nothing; keeps first-call costs out of the time.
+    const Event start = queue.record();
+    kernel.launch_values(grid.on(queue), values);
+    const Event end = queue.record();
+    queue.wait();
+    return end.milliseconds_since(start);
+}
+
+Module warned(Module module) {
+    if (!module.log().empty()) {
+        say(fmt::format("The compiler warns:\n{}", module.log()));
+    }
+    return module;
+}
+
+Module compile_module(const CommonArguments& common, const CompileArguments& arguments) {
+    if (!arguments.architecture.empty()) {
+        return compile_file_for(arguments.architecture, arguments.file, arguments.compile);
+    }
+    const Device device = Device::open(common.device);
+    if (common.device == "auto" && !device.is_gpu()) {
+        say(fmt::format("With no GPU in use, this compiles for {}. --arch picks another.", architecture_without_gpu));
+        return compile_file_for(architecture_without_gpu, arguments.file, arguments.compile);
+    }
+    return device.compile_file(arguments.file, arguments.compile);
+}
+
+Json describe(const Kernel& kernel) {
+    Json parameters = Json::array();
+    for (const heddle_parameter_info& parameter : kernel.parameters()) {
+        parameters.push_back({{"name", parameter.name}, {"type", parameter.spelling}});
+    }
+    return {{"name", kernel.name()}, {"signature", kernel.signature()}, {"parameters", parameters}};
+}
+
+}  // namespace
+
+void run_command(const CommonArguments& common, const RunArguments& arguments) {
+    const Grid grid = grid_of(arguments);
+    KernelArguments files(arguments.arguments);
+    const Device device = Device::open(common.device);
+    const std::string reason = device.info().reason;
+    if (common.device == "auto" && !device.is_gpu()) {
+        say("Using the CPU: " + sentence(reason));
+    }
+    const Queue queue = queue_of(device, common);
+    const Kernel kernel = warned(device.compile_file(arguments.file, arguments.compile)).kernel(arguments.kernel);
+    const std::vector<heddle_value> values = files.upload(kernel, queue);
+    const double milliseconds = timed_launch(kernel, grid, queue, values, common.json);
+    const std::vector<std::string> written = files.write_results();
+
+    if (common.json) {
+        print_json({{"device", device.id()},
+                    {"reason", reason},
+                    {"units", queue.units()},
+                    {"kernel", kernel.signature()},
+                    {"kernel_ms", milliseconds},
+                    {"written", written}});
+        return;
+    }
+    print(fmt::format("{} took {:.3f} ms.\nRan on {} ({}): {}\n", kernel.signature(), milliseconds, device.id(),
+                      units_text(device.id(), queue.units()), sentence(reason)));
+    for (const std::string& path : written) {
+        print(fmt::format("Wrote {}\n", path));
+    }
+}
+
+void compile_command(const CommonArguments& common, const CompileArguments& arguments) {
+    const Module module = warned(compile_module(common, arguments));
+    const std::vector<Kernel> kernels = module.kernels();
+    if (kernels.empty()) {
+        say("The source has no kernel. A template is one only for given arguments, as in --instance 'scale<float>'.");
+    }
+    if (common.json) {
+        Json list = Json::array();
+        for (const Kernel& kernel : kernels) {
+            list.push_back(describe(kernel));
+        }
+        print_json({{"file", arguments.file},
+                    {"architecture", module.architecture()},
+                    {"from_cache", module.from_cache()},
+                    {"kernels", list}});
+        return;
+    }
+    print(fmt::format("{} compiles for {}{}.\n", arguments.file, module.architecture(),
+                      module.from_cache() ? " (from the cache)" : ""));
+    for (const Kernel& kernel : kernels) {
+        print(fmt::format("  {}\n", kernel.signature()));
+    }
+}
+
+}  // namespace heddle::cli

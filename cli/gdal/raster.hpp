@@ -1,0 +1,75 @@
+// The inside of the GDAL module. It keeps to GDAL's C interface, which is stable across releases.
+#pragma once
+
+#include <gdal.h>
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gdal/module.h"
+#include "gdal/text_grid.hpp"
+
+namespace heddle::gdal {
+
+struct Closer {
+    void operator()(GDALDatasetH dataset) const { GDALClose(dataset); }
+};
+using Dataset = std::unique_ptr<void, Closer>;
+
+struct ListFreer {
+    void operator()(char** list) const;
+};
+using StringList = std::unique_ptr<char*, ListFreer>;
+
+using GeoTransform = std::array<double, 6>;
+
+}  // namespace heddle::gdal
+
+struct heddle_raster {
+    heddle::gdal::Dataset dataset;
+    int width = 0;
+    int height = 0;
+    std::optional<heddle::gdal::GeoTransform> transform;
+    std::vector<heddle_band_info> bands;
+    heddle::gdal::StringList files;
+    std::vector<double> cell_areas;
+    std::optional<heddle::gdal::TextGrid> text_grid;
+};
+
+namespace heddle::gdal {
+
+/// Throws the first error that GDAL reported during this call of the module, and then `advice`.
+[[noreturn]] void throw_gdal_error(const std::string& advice = "");
+/// Some failures, such as those in closing a file, show only as reports.
+void check_no_error_reported();
+
+inline void check(CPLErr result) {
+    if (result >= CE_Failure) {
+        throw_gdal_error();
+    }
+}
+
+/// Reports progress, and throws if the user has asked to stop.
+void advance(const char* stage, double done);
+
+std::unique_ptr<heddle_raster> open_raster(const char* name);
+/// What to tell the user beside GDAL's own error, or "".
+std::string explain_unopened(const char* name);
+/// Throws for a table of x, y and value that GDAL would misread.
+void check_text_table(const char* name);
+void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mask);
+heddle_raster_geometry measure(heddle_raster& raster);
+
+struct Receiver {
+    heddle_file_callback receive;
+    void* user;
+};
+
+void encode_geotiff(const heddle_raster& like, const std::uint8_t* zones, const std::vector<heddle_colour>& colours,
+                    Receiver receiver);
+void encode_png(const heddle_colour* pixels, int width, int height, Receiver receiver);
+
+}  // namespace heddle::gdal

@@ -1,0 +1,68 @@
+#include "support/numbers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/failure.hpp"
+
+namespace heddle::cli {
+namespace {
+
+std::optional<std::uint64_t> as_count(const Number& number) {
+    if (const auto* count = std::get_if<std::uint64_t>(&number)) {
+        return *count;
+    }
+    if (const auto* integer = std::get_if<std::int64_t>(&number)) {
+        return *integer >= 0 ? std::optional<std::uint64_t>(*integer) : std::nullopt;
+    }
+    const double real = std::get<double>(number);
+    const bool whole = real >= 0 && real <= 0x1p53 && real == std::floor(real);
+    return whole ? std::optional(static_cast<std::uint64_t>(real)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Number> parse_number(std::string_view text) {
+    text = without_plus(text.substr(std::min(text.find_first_not_of(' '), text.size())));
+    if (text.starts_with("0x")) {
+        return parse_as<std::uint64_t>(text.substr(2), 16);
+    }
+    if (auto integer = parse_as<std::int64_t>(text)) {
+        return integer;
+    }
+    if (auto large = parse_as<std::uint64_t>(text)) {
+        return large;
+    }
+    return parse_as<double>(text);
+}
+
+double parse_real(std::string_view text, std::string_view option) {
+    const std::optional<Number> number = parse_number(text);
+    if (!number) {
+        refuse("{} must be a number such as -9999 or 0.5, but is \"{}\".", option, text);
+    }
+    return std::visit([](auto value) { return static_cast<double>(value); }, *number);
+}
+
+std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t least, std::uint64_t most) {
+    const std::optional<Number> number = parse_number(text);
+    const std::optional<std::uint64_t> count = number ? as_count(*number) : std::nullopt;
+    if (!count || *count < least || *count > most) {
+        const bool bounded = most != std::numeric_limits<std::uint64_t>::max();
+        refuse("{} must be a whole number from {} {}, but is \"{}\".", option, least,
+               bounded ? fmt::format("to {}", most) : "up", text);
+    }
+    return *count;
+}
+
+std::vector<std::uint64_t> parse_counts(std::string_view text, std::string_view option) {
+    std::vector<std::uint64_t> counts;
+    for (std::size_t first = 0; first <= text.size();) {
+        const std::size_t end = std::min(text.find(',', first), text.size());
+        counts.push_back(parse_count(text.substr(first, end - first), fmt::format("Each part of {}", option)));
+        first = end + 1;
+    }
+    return counts;
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,76 @@
+// Every call of the command that is particular to an operating system.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace heddle::cli {
+
+using Path = std::filesystem::path;
+using Bytes = std::span<const std::byte>;
+
+namespace os {
+
+/// Page-aligned, and writable without touching any file.
+class Memory {
+public:
+    Memory() = default;
+
+    static Memory zeros(std::uint64_t size);
+    static Memory of_file(const Path& path);
+
+    std::byte* data() const { return pages_.get(); }
+    std::uint64_t size() const { return size_; }
+    Bytes bytes() const { return {data(), size_}; }
+
+    template <class T>
+    std::span<T> as() const {
+        return {reinterpret_cast<T*>(data()), size_ / sizeof(T)};
+    }
+
+private:
+    Memory(void* pages, std::uint64_t size);
+
+    std::shared_ptr<std::byte> pages_;
+    std::uint64_t size_ = 0;
+};
+
+/// Creates `path`, which must not exist, and returns once the pieces are on the disk. Throws std::system_error.
+void write_new_file(const Path& path, std::span<const Bytes> pieces);
+bool is_writable(const Path& path);
+
+Path executable();
+bool stderr_is_terminal();
+
+/// While it lives, and if `active`, what the process writes to stdout goes to stderr.
+class StdoutOnStderr {
+public:
+    explicit StdoutOnStderr(bool active);
+    StdoutOnStderr(const StdoutOnStderr&) = delete;
+    StdoutOnStderr& operator=(const StdoutOnStderr&) = delete;
+    ~StdoutOnStderr();
+
+private:
+    int saved_;
+};
+
+/// The library stays loaded. Throws the loader's own words.
+void* load_symbol(const Path& library, const char* name);
+
+/// From now on, Ctrl-C and the like only set interrupted(). A second one ends the process.
+void catch_interrupts();
+bool interrupted();
+/// Ends the process by the signal that came, which is how a shell knows to stop the loop or script that runs it.
+void end_if_interrupted();
+
+/// Runs a program on the path, with no shell and with its output on stderr, and gives its exit status.
+/// Throws std::system_error if it cannot start.
+int run_program(std::vector<std::string> command);
+
+}  // namespace os
+}  // namespace heddle::cli

@@ -1,0 +1,94 @@
+"""An output appears whole or not at all."""
+
+import fcntl
+import os
+import resource
+import signal
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import FAILURE, WRONG_CALL, error_of, folder_contents, raster, run, saved, written
+
+ZONE = ("kmeans", "in.npy", "-k", 2, "--device", "cpu")
+
+
+def limit_files_to(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def test_a_write_that_fails_keeps_the_old_file():
+    saved(np.arange(10_000))
+    written("zones.npy", "last year's")
+    assert "zones.npy" in error_of(FAILURE, *ZONE, "-o", "zones.npy", preexec_fn=limit_files_to(4096))
+
+
+@pytest.mark.gdal
+def test_a_preview_that_fails_holds_back_the_geotiff():
+    words = ["kmeans", raster(np.eye(3)), "-k", 2, "--device", "cpu", "-o", "zones.tif", "--preview", "zones.png"]
+    written("zones.tif", "last year's")
+    assert "zones.png" in error_of(FAILURE, *words, preexec_fn=limit_files_to(6000))
+
+
+@pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
+def test_the_input_is_never_replaced(link):
+    link(Path("link.npy"), saved([1, 2]))
+    for name in ("in.npy", "./in.npy", "link.npy"):
+        assert "replace the input" in error_of(WRONG_CALL, *ZONE, "-o", name)
+
+
+def test_a_place_that_cannot_be_written():
+    saved([1, 2])
+    Path("folder.npy").mkdir()
+    assert "no folder" in error_of(FAILURE, *ZONE, "-o", "absent/zones.npy")
+    assert "not a regular file" in error_of(FAILURE, *ZONE, "-o", "folder.npy")
+
+
+def test_replacing_keeps_links_and_permissions():
+    saved([1, 2])
+    target = Path(written("archive/zones.npy", "last year's"))
+    target.chmod(0o600)
+    Path("latest.npy").symlink_to(target)
+    run(*ZONE, "-o", "latest.npy")
+    assert np.load(target).tolist() == [1, 2]
+    assert target.stat().st_mode & 0o777 == 0o600
+    assert Path("latest.npy").is_symlink()
+
+
+def test_a_full_standard_output_is_a_failure():
+    saved([1, 2])
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(["heddle", *map(str, ZONE)], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == FAILURE
+    assert "standard output" in done.stderr
+
+
+def bytes_waiting(pipe):
+    return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_nothing(number):
+    words = ["kmeans", saved([1, 2, -9999]), "-k", "5", "--device", "cpu"]
+    first_message, _ = run(*words).stderr.encode().splitlines(keepends=True)
+    before = folder_contents()
+    # With room for only one of its two messages, the command is held in the middle of its work.
+    reader, writer = os.pipe()
+    capacity = fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)
+    os.write(writer, b" " * (capacity - len(first_message)))
+    process = subprocess.Popen(
+        ["heddle", *words, "-o", "zones.npy"], stderr=writer, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    )
+    os.close(writer)
+    deadline = time.monotonic() + 60
+    while bytes_waiting(reader) < capacity and time.monotonic() < deadline:
+        time.sleep(0.01)
+    process.send_signal(number)
+    with os.fdopen(reader) as messages:
+        assert "Interrupted" in messages.read()
+    assert process.wait() == -number
+    assert folder_contents() == before

@@ -32,18 +32,6 @@ std::string spelling_of(heddle_type type) {
     }
 }
 
-std::unique_ptr<core::Module> compile(core::Device& device, std::span<const EmbeddedFile> files, heddle_type type) {
-    core::Source source{.name = std::string(files.front().name),
-                        .text = std::string(files.front().text),
-                        .defines = {"CELL=" + spelling_of(type)}};
-    for (const auto headers : {std::span<const EmbeddedFile>(common_headers), files.subspan(1)}) {
-        for (const EmbeddedFile& header : headers) {
-            source.headers.emplace_back(header.name, header.text);
-        }
-    }
-    return std::make_unique<core::Module>(std::move(source), device.compiler(), &device);
-}
-
 struct Modules {
     std::mutex mutex;
     std::map<std::tuple<core::Device*, const EmbeddedFile*, heddle_type>, std::unique_ptr<core::Module>> compiled;
@@ -59,12 +47,24 @@ core::Module& module_for(core::Device& device, std::span<const EmbeddedFile> fil
         return *found->second;
     }
     lock.unlock();
-    auto module = compile(device, files, type);
+    auto module = std::make_unique<core::Module>(source_of(files, type), device.compiler(), &device);
     lock.lock();
     return *modules.compiled.try_emplace(key, std::move(module)).first->second;
 }
 
 }  // namespace
+
+core::Source source_of(std::span<const EmbeddedFile> files, heddle_type type) {
+    core::Source source{.name = std::string(files.front().name),
+                        .text = std::string(files.front().text),
+                        .defines = {"CELL=" + spelling_of(type)}};
+    for (const auto headers : {std::span<const EmbeddedFile>(common_headers), files.subspan(1)}) {
+        for (const EmbeddedFile& header : headers) {
+            source.headers.emplace_back(header.name, header.text);
+        }
+    }
+    return source;
+}
 
 CudaKernels::CudaKernels(core::Queue& queue, std::span<const EmbeddedFile> files, heddle_type cell_type)
     : queue_(queue), module_(module_for(queue.device(), files, cell_type)) {}

@@ -16,10 +16,13 @@ struct EmbeddedFile {
     std::string_view text;
 };
 
+/// `files` is a built-in's source and then its own headers.
+core::Source source_of(std::span<const EmbeddedFile> files, heddle_type type);
+
 /// A built-in's CUDA kernels for one cell type, which are compiled once for each device.
 class CudaKernels {
 public:
-    /// `files` is the source and then its own headers. It lives as long as the process.
+    /// `files` lives as long as the process.
     CudaKernels(core::Queue& queue, std::span<const EmbeddedFile> files, heddle_type cell_type);
 
     /// `used` is the memory, if not null, that the arguments refer to.

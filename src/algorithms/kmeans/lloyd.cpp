@@ -51,6 +51,11 @@ std::optional<double> farthest_value(const Histogram& histogram, const Cuts& cut
     return farthest;
 }
 
+Cuts without_empty(Cuts cuts) {
+    cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
+    return cuts;
+}
+
 class Iterations {
 public:
     Iterations(Histogram& histogram, const Options& options)
@@ -62,7 +67,7 @@ public:
         bool converged = false;
         for (Cuts cuts; !converged && done < most; ++done) {
             progress.report(static_cast<double>(done) / most);
-            const Cuts previous = std::exchange(cuts, cuts_between(histogram_, centres_));
+            const Cuts previous = std::exchange(cuts, without_empty(cuts_between(histogram_, centres_)));
             const std::vector<double> before = std::exchange(centres_, means_of(histogram_, cuts));
             restart_empty(cuts, before.size());
             converged = cuts == previous || has_settled(before);
@@ -72,9 +77,8 @@ public:
     }
 
 private:
-    /// `centres_` are those of the clusters of `cuts` that are not empty.
+    /// `centres_` are those of the clusters of `cuts`.
     void restart_empty(Cuts cuts, std::size_t wanted) {
-        cuts.erase(std::ranges::unique(cuts).begin(), cuts.end());
         while (centres_.size() < wanted) {
             const std::optional<double> value = farthest_value(histogram_, cuts, centres_, options_.scale < 0);
             if (!value) {
@@ -114,7 +118,7 @@ private:
             if (centres_.size() == wanted) {
                 return cuts;
             }
-            restart_empty(cuts, wanted);
+            restart_empty(without_empty(cuts), wanted);
         }
     }
 

@@ -34,6 +34,10 @@ Part reduce_blocks(core::Queue& queue, std::uint64_t count, const Launch& launch
 
 }  // namespace
 
+std::span<const EmbeddedFile> cuda_files() {
+    return files;
+}
+
 double dot_on_gpu(core::Queue& queue, const DotOperands& operands) {
     const CudaKernels kernels(queue, files, operands.type);
     return reduce_blocks<double>(queue, operands.count, [&](const core::LaunchShape& shape, std::uint64_t parts) {

@@ -1,6 +1,7 @@
 // What each device supplies to the reductions.
 #pragma once
 
+#include "algorithms/cells/cuda_kernels.hpp"
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/reductions/order.cuh"
 #include "cpu/simd_level.hpp"
@@ -17,6 +18,7 @@ struct DotOperands {
 double dot_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const DotOperands& operands);
 Summary summarise_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const ResidentCells& cells);
 
+std::span<const EmbeddedFile> cuda_files();
 double dot_on_gpu(core::Queue& queue, const DotOperands& operands);
 Summary summarise_on_gpu(core::Queue& queue, const ResidentCells& cells);
 

@@ -146,6 +146,10 @@ private:
 
 }  // namespace
 
+std::span<const EmbeddedFile> cuda_files() {
+    return files;
+}
+
 std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, heddle_type cell_type, core::Progress& progress) {
     return std::make_unique<GpuPasses>(queue, cell_type, progress);
 }

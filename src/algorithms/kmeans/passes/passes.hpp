@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "algorithms/cells/cuda_kernels.hpp"
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/kmeans/passes/window_table.hpp"
 #include "core/progress.hpp"
@@ -31,6 +32,8 @@ public:
 };
 
 std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, cpu::SimdLevel level, core::Progress& progress);
+
+std::span<const EmbeddedFile> cuda_files();
 std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, heddle_type cell_type, core::Progress& progress);
 
 }  // namespace heddle::algorithms::kmeans

@@ -1,0 +1,62 @@
+"""k-means beside Ckmeans.1d.dp, and dot beside OpenBLAS."""
+
+import math
+import multiprocessing
+import resource
+
+import ckwrap
+import heddle_c
+import numpy as np
+from distributions import DISTRIBUTIONS, NODATA, Values, generate
+from threadpoolctl import threadpool_info, threadpool_limits
+from timing import check, median_seconds, report, seconds_of, verdict, wants
+
+
+def report_memory(work: str, values: Values) -> None:
+    """Runs in a child, whose peak starts from what it inherits."""
+    labels = np.ones(values.size, dtype=np.uint8)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    heddle_c.kmeans(heddle_c.Queue("cpu"), values, 5, labels, NODATA)
+    megabytes = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024 / 1e6
+    print(f"{work:<48} heddle {megabytes:7.1f} MB beyond input and labels, target under 64: {verdict(megabytes < 64)}")
+
+
+def time_kmeans(work: str, values: Values) -> None:
+    child = multiprocessing.get_context("fork").Process(target=report_memory, args=(work, values))
+    child.start()
+    child.join()
+    check(child.exitcode == 0, work)
+
+    queue = heddle_c.Queue("cpu")
+    labels = np.ones(values.size, dtype=np.uint8)
+    [ours] = median_seconds(lambda: heddle_c.kmeans(queue, values, 5, labels, NODATA))
+    doubles = values.astype(np.float64)
+    results = []
+    theirs = seconds_of(lambda: results.append(ckwrap.ckmeans(doubles, 5)))
+    inertia = heddle_c.kmeans(queue, values, 5, labels, NODATA).inertia
+    check(math.isclose(inertia, results[0].withinss.sum(), rel_tol=1e-9), work)
+    check(np.mean(labels != results[0].labels) < 1e-4, work)
+    report(f"{work}, {queue.units} threads", ours, "Ckmeans.1d.dp", theirs, speedup=100)
+
+
+def time_dot(work: str) -> None:
+    queue = heddle_c.Queue("cpu")
+    x, y = np.random.default_rng(1).random((2, 2**26), dtype=np.float32)
+    check(any(pool["internal_api"] == "openblas" for pool in threadpool_info()), "NumPy has no OpenBLAS")
+    with threadpool_limits(queue.units):
+        # Each side's threads spin for a while after a call, and would slow the other's.
+        ours, theirs = median_seconds(lambda: heddle_c.dot(queue, x, y), lambda: np.dot(x, y), pause=0.3)
+    check(math.isclose(heddle_c.dot(queue, x, y), np.dot(x.astype(float), y.astype(float)), rel_tol=1e-11), work)
+    report(f"{work}, {queue.units} threads", ours, "OpenBLAS", theirs, speedup=0.9)
+
+
+def main() -> None:
+    for name in DISTRIBUTIONS:
+        if wants(work := f"CPU k-means, 1e7 {name}"):
+            time_kmeans(work, generate(name, 10**7))
+    if wants(work := "CPU dot, 2^26 float32"):
+        time_dot(work)
+
+
+if __name__ == "__main__":
+    main()

@@ -63,15 +63,24 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
         total_reach += stretch.reach;
     }
 
+    // The sample misses a long tail, where a cut may well lie.
+    constexpr std::size_t tail_stretches = 4;
+    constexpr double tail_share = 1.0 / 80;
+    const auto is_sampled = [](const Stretch& stretch) { return stretch.samples > 0; };
+    const auto before = static_cast<std::size_t>(std::ranges::find_if(stretches, is_sampled) - stretches.begin());
+    const auto until = static_cast<std::size_t>(stretches.rend() - std::find_if(stretches.rbegin(), stretches.rend(), is_sampled));
+
     std::vector<Window> windows;
     windows.reserve(stretches.size());
-    for (const Stretch& stretch : stretches) {
-        const double share =
-            stretch.samples == 0
-                ? 0
-                : ((stretch.samples / static_cast<double>(sample.size())) + (stretch.reach / total_reach)) / 2;
-        windows.push_back(
-            window_over(stretch.keys, std::max<std::uint64_t>(1, static_cast<std::uint64_t>(share * bins))));
+    for (std::size_t index = 0; index < stretches.size(); ++index) {
+        const Stretch& stretch = stretches[index];
+        double share = 0;
+        if (is_sampled(stretch)) {
+            share = ((stretch.samples / static_cast<double>(sample.size())) + (stretch.reach / total_reach)) / 2;
+        } else if (index < before ? before - index <= tail_stretches : index - until < tail_stretches) {
+            share = tail_share;
+        }
+        windows.push_back(window_over(stretch.keys, static_cast<std::uint64_t>(std::max(share * bins, 1.0))));
     }
     return {std::move(windows), sample.empty() ? all : KeyRange{sample.front(), sample.back()}};
 }

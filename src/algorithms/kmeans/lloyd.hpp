@@ -16,7 +16,7 @@ struct LloydResult {
     bool converged = false;
 };
 
-constexpr std::uint32_t bins_for_lloyd = 1536;
+constexpr std::uint32_t bins_for_lloyd = 1408;
 
 /// Lloyd's iterations, which read the cells only where a boundary falls inside a bin.
 LloydResult lloyd(Histogram& histogram, const Options& options, core::Progress& progress);

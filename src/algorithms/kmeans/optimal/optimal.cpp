@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "algorithms/kmeans/exact.hpp"
@@ -10,7 +13,8 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// Divides what the bound leaves open until nothing is: first into the bins that it has, then with a pass.
+/// Divides what the bound leaves open until nothing is. The bound is as loose as the greatest spreads are large, so those
+/// go first: into the bins that they have, and with a pass once the greatest is a leaf's.
 template <class Real>
 class Search {
 public:
@@ -18,28 +22,39 @@ public:
         : histogram_(histogram), k_(k), progress_(progress), bound_(k, histogram.valid()) {}
 
     Cuts run() {
-        append_pieces(histogram_, histogram_.roots(), std::max(32U, 4 * k_), spans_);
-        while (true) {
-            const std::size_t was_open = open_count();
+        spans_.push_back(Span<Real>::of(histogram_, histogram_.roots().first));
+        for (std::uint32_t index = spans_[0].bins.end; index < histogram_.roots().end; ++index) {
+            spans_[0].extend(Span<Real>::of(histogram_, index));
+            spans_[0].is_open = true;
+        }
+        while (const Span<Real>* widest = widest_open()) {
+            progress_.report(share_done());
+            if (is_leaf(*widest)) {
+                split_leaves();
+            }
+            const std::size_t wanted = std::max<std::size_t>(spans_.size() * 3 / 2, 4 * std::size_t{k_});
+            for (; widest != nullptr && !is_leaf(*widest) && spans_.size() < wanted; widest = widest_open()) {
+                divide(widest->spread() / finer_by);
+            }
             if (spans_.size() > k_) {
                 bound_.prune(spans_);
             }
-            const std::size_t open = open_count();
-            if (open == 0) {
-                return settle();
-            }
-            progress_.report(share_done());
-            // Closed spans lose their spread, so a bound that has just closed many may close more.
-            if (!divide() && open > was_open - std::max<std::size_t>(was_open / 8, 1)) {
-                split_open_leaves(open);
-                divide();
-            }
         }
+        return settle();
     }
 
 private:
-    std::size_t open_count() const {
-        return static_cast<std::size_t>(std::ranges::count_if(spans_, &Span<Real>::is_open));
+    /// A spread goes with the cube of the width.
+    static constexpr Real finer_by = 32;
+
+    const Span<Real>* widest_open() const {
+        const auto widest = std::ranges::max_element(
+            spans_, {}, [](const Span<Real>& span) { return span.is_open ? span.spread() : -1; });
+        return widest->is_open ? &*widest : nullptr;
+    }
+
+    bool is_leaf(const Span<Real>& span) const {
+        return span.bins.size() == 1 && histogram_[span.bins.first].children.size() == 0;
     }
 
     /// The open cells dwindle by a like factor in each round.
@@ -51,33 +66,45 @@ private:
         return 1 - (std::log(open) / std::log(static_cast<double>(histogram_.valid()) + 1));
     }
 
-    /// Says whether any open span had bins to be divided into.
-    bool divide() {
-        constexpr std::uint32_t pieces = 4;
+    void divide(Real most_spread) {
         std::vector<Span<Real>> divided;
+        divided.reserve(2 * spans_.size());
         for (const Span<Real>& span : spans_) {
-            const Siblings bins = span.bins.size() == 1 ? histogram_[span.bins.first].children : span.bins;
-            if (span.is_open && bins.size() > 0) {
-                append_pieces(histogram_, bins, pieces, divided);
+            if (span.is_open && span.spread() > most_spread) {
+                append_pieces(histogram_, span.bins, most_spread, divided);
             } else {
                 divided.push_back(span);
             }
         }
-        std::swap(spans_, divided);
-        return spans_.size() > divided.size();
+        spans_ = std::move(divided);
     }
 
-    void split_open_leaves(std::size_t open) {
-        const std::uint64_t bins_each = std::max<std::uint64_t>(bins_for_optimum(k_) / open, 8);
-        std::vector<Histogram::Piece> pieces;
-        std::vector<std::uint32_t> leaves;
+    /// Deals the bins of one pass out among the open leaves, so that their children have like spreads.
+    void split_leaves() {
+        std::vector<Span<Real>> leaves;
+        std::vector<std::uint32_t> open_bins;
         for (const Span<Real>& span : spans_) {
             if (span.is_open) {
-                leaves.push_back(span.bins.first);
-                pieces.push_back({leaves.back(), histogram_[leaves.back()].keys, std::min(bins_each, 8 * span.count)});
+                append_pieces(histogram_, span.bins, Real{0}, leaves);
+                std::ranges::copy(std::views::iota(span.bins.first, span.bins.end), std::back_inserter(open_bins));
             }
         }
-        histogram_.split(pieces, leaves);
+        std::erase_if(leaves, [](const Span<Real>& leaf) { return !leaf.is_open; });
+        std::vector<Real> claims;
+        for (const Span<Real>& leaf : leaves) {
+            claims.push_back(std::cbrt(leaf.spread()));
+        }
+        const Real total = std::accumulate(claims.begin(), claims.end(), Real{0});
+        const Real per_bin = std::min(total / static_cast<Real>(bins_for_optimum(k_)), std::ranges::max(claims) / 8);
+
+        std::vector<Histogram::Piece> pieces;
+        for (std::size_t index = 0; index < leaves.size(); ++index) {
+            if (const auto bins = static_cast<std::uint64_t>(claims[index] / per_bin); bins >= 2) {
+                const std::uint32_t leaf = leaves[index].bins.first;
+                pieces.push_back({leaf, histogram_[leaf].keys, std::min(bins, 8 * leaves[index].count)});
+            }
+        }
+        histogram_.split(pieces, open_bins);
     }
 
     /// What the bound has left are near ties, at most.
@@ -116,7 +143,7 @@ bool has_extreme_values(const Histogram& histogram) {
 }  // namespace
 
 std::uint32_t bins_for_optimum(std::uint32_t k) {
-    return std::clamp(16 * k * k, 1536U, 1U << 17);
+    return std::clamp(16 * k * k, 1408U, 1U << 17);
 }
 
 Cuts optimal_cuts(Histogram& histogram, std::uint32_t k, core::Progress& progress) {

@@ -50,39 +50,29 @@ struct Span {
     }
 };
 
-/// Appends about `pieces` spans that make up `bins`, and at least two if there are two bins.
+/// Appends the fewest spans that make up `bins` with no spread above `most`, but for leaves that have more.
 template <class Real>
-void append_pieces(const Histogram& histogram, Siblings bins, std::uint32_t pieces, std::vector<Span<Real>>& spans) {
-    std::vector<Span<Real>> parts;
-    parts.reserve(bins.size());
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
+void append_pieces(const Histogram& histogram, Siblings bins, Real most, std::vector<Span<Real>>& spans) {
+    bool can_extend = false;
     for (std::uint32_t index = bins.first; index < bins.end; ++index) {
-        parts.push_back(Span<Real>::of(histogram, index));
-    }
-    if (parts.size() <= pieces) {
-        spans.insert(spans.end(), parts.begin(), parts.end());
-        return;
-    }
-
-    // Half of a part's claim is its being a bin, and half its mass and extent, which make a piece's spread.
-    std::vector<Real> claims(parts.size());
-    Real total = 0;
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        const Real extent = parts[std::min(index + 1, parts.size() - 1)].high - parts[index - (index > 0 ? 1 : 0)].low;
-        claims[index] = std::sqrt(parts[index].weight() * extent);
-        total += claims[index];
-    }
-    Real held = 0;
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        const Real claim =
-            ((claims[index] / total) + (1 / static_cast<Real>(parts.size()))) / 2 * static_cast<Real>(pieces);
-        if (index == 0 || held + claim > 1) {
-            spans.push_back(parts[index]);
-            held = 0;
-        } else {
-            spans.back().extend(parts[index]);
-            spans.back().is_open = true;
+        const auto part = Span<Real>::of(histogram, index);
+        if (const Siblings children = histogram[index].children; children.size() > 0 && part.spread() > most) {
+            append_pieces(histogram, children, most, spans);
+            can_extend = false;
+            continue;
         }
-        held += claim;
+        if (can_extend) {
+            Span<Real> longer = spans.back();
+            longer.extend(part);
+            longer.is_open = true;
+            if (longer.spread() <= most) {
+                spans.back() = longer;
+                continue;
+            }
+        }
+        spans.push_back(part);
+        can_extend = true;
     }
 }
 

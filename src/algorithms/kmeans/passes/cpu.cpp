@@ -37,13 +37,9 @@ public:
             const Sieve<Key> sieve(table.windows());
             for_each_strip<Key>(cells, workers, [&](Strip<Key>& strip, std::uint64_t, std::uint32_t worker) {
                 tallies[worker].resize(table.bins());
-                cpu::run_at(level_, [&, bins = tallies[worker].data()] {
+                cpu::run_at(level_, [&] {
                     sieve.sift(strip);
-                    strip.for_each_valid([bins, lookup = table.lookup()](Key key) {
-                        if (const Hit<Key> hit = lookup.find(key); hit.bin != no_bin) {
-                            add_to(bins[hit.bin], hit.offset);
-                        }
-                    });
+                    tally_strip(strip, table.lookup(), tallies[worker].data());
                 });
             });
         });

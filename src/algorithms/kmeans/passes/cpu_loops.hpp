@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include "algorithms/kmeans/passes/bins.cuh"
@@ -109,18 +110,40 @@ inline bool add_wide(std::uint64_t* words, Wide addend) {
     return sum < addend;
 }
 
+/// For a word that seldom carries.
+inline void add_narrow(std::uint64_t* words, std::uint64_t addend) {
+    words[0] += addend;
+    if (words[0] < addend) [[unlikely]] {
+        ++words[1];
+    }
+}
+
 template <class Key>
 void add_to(Tally& tally, Key offset) {
     const std::uint64_t wide = offset;
     ++tally.count;
-    add_wide(&tally.sum[0], wide);
+    add_narrow(&tally.sum[0], wide);
     if constexpr (sizeof(Key) == 4) {
-        add_wide(&tally.squares[0], wide * wide);  // NOLINT(bugprone-implicit-widening-of-multiplication-result)
+        add_narrow(&tally.squares[0], wide * wide);
     } else {
         tally.squares[2] += add_wide(&tally.squares[0], Wide{wide} * wide) ? 1U : 0U;
     }
     tally.highest = std::max(tally.highest, wide);
     tally.lowest_inverted = std::max(tally.lowest_inverted, ~wide);
+}
+
+/// Finds every bin before it adds to any. A processor may hold loads back until it knows where earlier stores go, and
+/// in one loop each search would wait for the one before.
+template <class Key>
+void tally_strip(const Strip<Key>& strip, const Lookup lookup, Tally* tallies) {
+    std::array<Hit<Key>, Strip<Key>::size> hits;
+    std::size_t count = 0;
+    strip.for_each_valid([&](Key key) { hits[count++] = lookup.find(key); });
+    for (const Hit<Key>& hit : std::span(hits).first(count)) {
+        if (hit.bin != no_bin) {
+            add_to(tallies[hit.bin], hit.offset);
+        }
+    }
 }
 
 inline void merge_into(Tally& tally, const Tally& other) {

@@ -2,8 +2,10 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <string>
 
 #include "core/error.hpp"
+#include "core/process.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
 
@@ -32,11 +34,24 @@ core::Device* named_device(std::string_view name, std::string_view origin) {
     core::fail(HEDDLE_ERROR_ARGUMENT, "{} must be auto, cpu, gpu or gpu:N, but is \"{}\".", origin, name);
 }
 
+/// Read once: a search of the environment would be a large part of a small call, and is not safe beside setenv().
+struct DeviceSetting {
+    std::string name;
+
+    DeviceSetting() {
+        if (const char* value = std::getenv("HEDDLE_DEVICE")) {
+            name = value;
+        }
+    }
+};
+
+core::PerProcess<DeviceSetting> setting;
+
 }  // namespace
 
 core::Device* device_from_environment() {
-    const char* name = std::getenv("HEDDLE_DEVICE");
-    return name == nullptr || *name == '\0' ? nullptr : named_device(name, "HEDDLE_DEVICE");
+    const std::string& name = setting.get().name;
+    return name.empty() ? nullptr : named_device(name, "HEDDLE_DEVICE");
 }
 
 OpenedDevice open_device(std::string_view name) {

@@ -17,11 +17,16 @@ using Arrays = std::initializer_list<const core::Array*>;
 constexpr double gpu_start_seconds = 0.6;
 constexpr double copied_bytes_per_thread_second = 5e9;
 constexpr double bus_bytes_per_second = 35e9;
-// A thread that has less to do than this costs more to wake than it saves.
-constexpr double least_seconds_per_thread = 100e-6;
+// Waking threads and merging their parts takes about this, so more of them make no job shorter.
+constexpr double least_seconds_per_thread = 400e-6;
 
 /// Null if the GPU should finish first.
 const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
+    constexpr const char* cpu_is_sooner =
+        "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
+    if (cost.cpu_seconds <= cost.gpu_seconds) {
+        return cpu_is_sooner;
+    }
     const double threads = cpu::device().info().units;
     double bytes = 0;
     for (const core::Array* array : arrays) {
@@ -31,7 +36,7 @@ const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
     const double on_gpu =
         cost.gpu_seconds + (bytes / std::min(bus_bytes_per_second, threads * copied_bytes_per_thread_second));
     if (on_cpu <= on_gpu) {
-        return "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
+        return cpu_is_sooner;
     }
     if (!cuda::is_warm() && on_cpu <= on_gpu + gpu_start_seconds) {
         return "the data is on the host, and the CPU should finish before a GPU had started";

@@ -18,7 +18,7 @@ namespace {
 /// Measured on an H200 and its host.
 tuning::Cost cost_of(const Cells& cells) {
     const auto count = static_cast<double>(cells.values.count);
-    return {.cpu_seconds = count * 5e-9, .gpu_seconds = 300e-6 + (count * 1e-11)};
+    return {.cpu_seconds = count * 8e-9, .gpu_seconds = 80e-6 + (count * 1e-11)};
 }
 
 [[noreturn]] void fail_for_no_data(const Cells& cells) {

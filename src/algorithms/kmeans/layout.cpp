@@ -68,7 +68,8 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
     constexpr double tail_share = 1.0 / 80;
     const auto is_sampled = [](const Stretch& stretch) { return stretch.samples > 0; };
     const auto before = static_cast<std::size_t>(std::ranges::find_if(stretches, is_sampled) - stretches.begin());
-    const auto until = static_cast<std::size_t>(stretches.rend() - std::find_if(stretches.rbegin(), stretches.rend(), is_sampled));
+    const auto until =
+        static_cast<std::size_t>(stretches.rend() - std::find_if(stretches.rbegin(), stretches.rend(), is_sampled));
 
     std::vector<Window> windows;
     windows.reserve(stretches.size());

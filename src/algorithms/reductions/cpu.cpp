@@ -4,6 +4,7 @@
 
 #include "algorithms/reductions/kernels.hpp"
 #include "core/thread_pool.hpp"
+#include "cpu/prefetch.hpp"
 
 namespace heddle::algorithms::reductions {
 namespace {
@@ -25,11 +26,13 @@ double fold(Lanes<double>& lanes) {
     return lanes[0];
 }
 
-/// Calls add(lane, index) for each of a tile's `count` cells, in whole rows as far as it can.
-template <class Add>
-void for_each_cell(std::uint64_t count, const Add& add) {
+/// Calls add(lane, index) for each of a tile's `count` cells, in whole rows as far as it can. `read` are
+/// the arrays that it reads.
+template <class Add, class... Cell>
+void for_each_cell(std::uint64_t count, const Add& add, const Cell*... read) {
     std::uint64_t row = 0;
     for (; row + tile_lanes <= count; row += tile_lanes) {
+        (cpu::prefetch_ahead<tile_lanes>(read + row), ...);
         for (std::uint64_t lane = 0; lane < tile_lanes; ++lane) {
             add(lane, row + lane);
         }
@@ -42,9 +45,12 @@ void for_each_cell(std::uint64_t count, const Add& add) {
 template <class Cell>
 double dot_of_tile(const Cell* x, const Cell* y, std::uint64_t count) {
     alignas(64) Lanes<double> sums{};
-    for_each_cell(count, [&](std::uint64_t lane, std::uint64_t at) {
-        sums[lane] += static_cast<double>(x[at]) * static_cast<double>(y[at]);
-    });
+    for_each_cell(
+        count,
+        [&](std::uint64_t lane, std::uint64_t at) {
+            sums[lane] += static_cast<double>(x[at]) * static_cast<double>(y[at]);
+        },
+        x, y);
     return fold(sums);
 }
 
@@ -55,15 +61,18 @@ Summary summary_of_tile(const Cell* values, std::uint64_t count, const Validity 
     Key counted = 0;
     Key least = ~Key{0};
     Key greatest = 0;
-    for_each_cell(count, [&](std::uint64_t lane, std::uint64_t at) {
-        const Key key = key_of(values[at]);
-        // All ones for a valid cell: the vectoriser takes masks more readily than conditions.
-        const Key valid = Key{0} - (static_cast<Key>(validity.admits(key)) & static_cast<Key>(unmasked(at)));
-        sums[lane] += static_cast<double>(cell_of<Cell>((key & valid) | (key_of_zero<Cell> & ~valid)));
-        counted -= valid;
-        least = std::min<Key>(least, key | ~valid);
-        greatest = std::max<Key>(greatest, key & valid);
-    });
+    for_each_cell(
+        count,
+        [&](std::uint64_t lane, std::uint64_t at) {
+            const Key key = key_of(values[at]);
+            // All ones for a valid cell: the vectoriser takes masks more readily than conditions.
+            const Key valid = Key{0} - (static_cast<Key>(validity.admits(key)) & static_cast<Key>(unmasked(at)));
+            sums[lane] += static_cast<double>(cell_of<Cell>((key & valid) | (key_of_zero<Cell> & ~valid)));
+            counted -= valid;
+            least = std::min<Key>(least, key | ~valid);
+            greatest = std::max<Key>(greatest, key & valid);
+        },
+        values);
     return {fold(sums), counted, least, greatest};
 }
 

@@ -13,8 +13,8 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// Divides what the bound leaves open until nothing is. The bound is as loose as the greatest spreads are large, so those
-/// go first: into the bins that they have, and with a pass once the greatest is a leaf's.
+/// Divides what the bound leaves open until nothing is. The bound is as loose as the greatest spreads are large, so
+/// those go first: into the bins that they have, and with a pass once the greatest is a leaf's.
 template <class Real>
 class Search {
 public:

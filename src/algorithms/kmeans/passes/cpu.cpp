@@ -8,7 +8,7 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-constexpr std::uint64_t task_cells = std::uint64_t{1} << 16;
+constexpr std::uint64_t task_cells = std::uint64_t{1} << 15;
 
 /// Each worker has a table of its own, and together they stay within this.
 constexpr std::uint64_t most_table_bytes = std::uint64_t{32} << 20;

@@ -35,7 +35,7 @@ carry_libraries() {
 carry_wheels() {
     local version folder pins
     need_venv
-    pins=$(cat tools/requirements/*.txt | grep "${@/#/--regexp=^}")
+    pins=$(cat tools/requirements/*.txt | grep "${@/#/--regexp=^}" | sort --unique)
     mkdir -p "$stage/python"
     for version in "$target_python" "$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"; do
         folder=$build/wheels/$part/$version
@@ -48,7 +48,8 @@ carry_wheels() {
 carry_tests() {
     need_decimal_comma_locale
     cp --recursive "$build/locale" "$stage"
-    cp --recursive --parents pyproject.toml tools/running.sh tools/count_tests.py tests/cli examples "$stage"
+    cp --recursive --parents pyproject.toml tools/running.sh tools/count_tests.py tests/cli examples \
+        bench/builtins/distributions.py "$stage"
     cp tools/bundle_run.sh "$stage/run.sh"
 }
 
@@ -73,7 +74,7 @@ stage_gdal() {
     # PROJ's grids shift between datums, which nothing here does.
     cp "$(gdal-config --prefix)"/share/proj/proj.{db,ini} "$stage/share/proj"
     cp --recursive --dereference --no-preserve mode "$HEDDLE_TEST_DATA" "$stage/data"
-    carry_wheels tifffile
+    carry_wheels ckwrap tifffile
 }
 
 case $part in

@@ -29,7 +29,7 @@ run_tests() {
         echo "== $program"
         "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
     done
-    has_python "the command's tests" pytest numpy tifffile || return
+    has_python "the command's tests" pytest numpy tifffile ckwrap || return
     [[ -d share/gdal ]] || selection+=(-m "not gdal")
     # pytest gives 5 when the filter leaves it nothing. count_tests fails if that is so everywhere.
     run_cli_tests --quiet "${selection[@]}" || (($? == 5)) || status=1
@@ -51,7 +51,7 @@ cd "$bundle"
 case $#:${1:-} in
     [12]:test) run_tests "${2:-}" ;;
     [12]:bench)
-        if [[ -d bench ]]; then
+        if compgen -G "bin/bench-*" >/dev/null; then
             has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
             run_benchmarks "$bundle" "${2:-}"
         else

@@ -3,6 +3,7 @@
 import math
 import multiprocessing
 import resource
+from concurrent.futures import ThreadPoolExecutor
 
 import ckwrap
 import heddle_c
@@ -39,15 +40,18 @@ def time_kmeans(work: str, values: Values) -> None:
     report(f"{work}, {queue.units} threads", ours, "Ckmeans.1d.dp", theirs, speedup=100)
 
 
-def time_dot(work: str) -> None:
-    queue = heddle_c.Queue("cpu")
+def time_dot(work: str, threads: int) -> None:
+    """OpenBLAS's sdot keeps to one thread on x86-64, so each of a pool's threads gives it a part."""
+    queue = heddle_c.Queue("cpu", threads)
     x, y = np.random.default_rng(1).random((2, 2**26), dtype=np.float32)
+    parts = np.array_split(x, threads), np.array_split(y, threads)
     check(any(pool["internal_api"] == "openblas" for pool in threadpool_info()), "NumPy has no OpenBLAS")
-    with threadpool_limits(queue.units):
-        # Each side's threads spin for a while after a call, and would slow the other's.
-        ours, theirs = median_seconds(lambda: heddle_c.dot(queue, x, y), lambda: np.dot(x, y), pause=0.3)
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        ours, theirs = median_seconds(
+            lambda: heddle_c.dot(queue, x, y), lambda: sum(pool.map(np.dot, *parts)), samples=21
+        )
     check(math.isclose(heddle_c.dot(queue, x, y), np.dot(x.astype(float), y.astype(float)), rel_tol=1e-11), work)
-    report(f"{work}, {queue.units} threads", ours, "OpenBLAS", theirs, speedup=0.9)
+    report(f"{work}, {threads} threads", ours, "OpenBLAS", theirs, speedup=0.9)
 
 
 def main() -> None:
@@ -55,7 +59,8 @@ def main() -> None:
         if wants(work := f"CPU k-means, 1e7 {name}"):
             time_kmeans(work, generate(name, 10**7))
     if wants(work := "CPU dot, 2^26 float32"):
-        time_dot(work)
+        for threads in sorted({1, heddle_c.Queue("cpu").units}):
+            time_dot(work, threads)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ def _struct(**fields: Any) -> Any:
 _Array = _struct(buffer=c_void_p, host=c_void_p, count=c_uint64, struct_size=c_uint64, type=c_int32, flags=c_uint32)
 _Cells = _struct(size=c_uint64, values=_Array, mask=_Array, nodata=c_double, has_nodata=c_int32)
 _Options = _struct(size=c_uint64, k=c_uint32, method=c_int32, labels=_Array)
+_QueueOptions = _struct(size=c_uint64, units=c_uint32)
 _BufferInfo = _struct(size=c_uint64, count=c_uint64, element_size=c_uint64, address=c_uint64)
 _ClustersInfo = _struct(
     size=c_uint64,
@@ -50,8 +51,9 @@ def has_gpu() -> bool:
 
 
 class Queue:
-    def __init__(self, device: str) -> None:
-        self.handle = _result(c_void_p, "device_get_queue", _result(c_void_p, "device_open", device.encode()))
+    def __init__(self, device: str, units: int = 0) -> None:
+        opened = _result(c_void_p, "device_open", device.encode())
+        self.handle = _result(c_void_p, "queue_create", opened, byref(_QueueOptions(sizeof(_QueueOptions), units)))
         self.units: int = _result(c_uint32, "queue_get_units", self.handle).value
 
 

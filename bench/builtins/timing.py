@@ -16,16 +16,9 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def median_seconds(*contenders: Callable[[], object], samples: int = 9, pause: float = 0) -> list[float]:
+def median_seconds(*contenders: Callable[[], object], samples: int = 9) -> list[float]:
     """After one warm-up. The contenders take turns, so that a slow spell of the machine hits all alike."""
-
-    def after_pause(work: Callable[[], object]) -> float:
-        if pause:
-            time.sleep(pause)
-            work()
-        return seconds_of(work)
-
-    rounds = [[after_pause(work) for work in contenders] for _ in range(samples + 1)]
+    rounds = [[seconds_of(work) for work in contenders] for _ in range(samples + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 

@@ -17,7 +17,7 @@ void check_unchanged(bool is_unchanged) {
 }
 
 std::uint64_t origin_of(const Window& window, std::uint64_t bin) {
-    return window.first + (bin << window.shift);
+    return ((window.first >> window.shift) + bin) << window.shift;
 }
 
 }  // namespace
@@ -132,7 +132,7 @@ std::optional<Histogram::Extract> Histogram::extract(const ResidentCells& source
     }
     std::vector<Window> windows;
     for (const KeyRange& keys : result.covered) {
-        windows.push_back(window_over(keys, 2));  // Two bins keep the shift below a key's width.
+        windows.push_back(window_over(keys, 2));
     }
     check_unchanged(passes_.gather(source, WindowTable(windows), result.cells) == result.cells.count);
     return result;

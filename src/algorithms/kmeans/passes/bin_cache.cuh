@@ -78,8 +78,9 @@ struct AtomicWord<8> {
 class BinCache {
 public:
     /// `slots` is a power of two. The whole block calls this, and waits for itself before it adds.
-    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, Tally* tallies)
+    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, uint32_t bins, Tally* tallies)
         : slots_(slots),
+          is_shared_(bins > slots),
           tallies_(tallies),
           ends_(static_cast<End*>(memory)),
           tags_(reinterpret_cast<uint32_t*>(ends_ + 2 * slots)) {
@@ -91,7 +92,7 @@ public:
     __device__ __forceinline__ void add(const Run& run) {
         const uint32_t slot = run.bin & (slots_ - 1);
         const uint32_t tag = run.bin + 1;
-        if (*static_cast<volatile uint32_t*>(tags_ + slot) != tag) {
+        if (is_shared_ && *static_cast<volatile uint32_t*>(tags_ + slot) != tag) {
             if (const uint32_t owner = atomicCAS(tags_ + slot, 0U, tag); owner != 0 && owner != tag) {
                 spill(tallies_, run);
                 return;
@@ -110,7 +111,7 @@ public:
     /// The whole block calls this, once it has waited for itself.
     __device__ __forceinline__ void flush() {
         for (uint32_t slot = threadIdx.x; slot < slots_; slot += blockDim.x) {
-            if (tags_[slot] == 0) {
+            if (counts()[slot] == 0) {
                 continue;
             }
             Tally part{counts()[slot], {}, {}, ends_[slot], widen_inverted(ends_[slots_ + slot])};
@@ -122,7 +123,7 @@ public:
             for (uint32_t word = 0; word < Layout::square_words; ++word) {
                 part.squares[word / 2] |= static_cast<uint64_t>(square_sums()[word * slots_ + slot]) << (word % 2 * 32);
             }
-            add_to_global(tallies_[tags_[slot] - 1], part);
+            add_to_global(tallies_[is_shared_ ? tags_[slot] - 1 : slot], part);
         }
     }
 
@@ -149,6 +150,7 @@ private:
     __device__ __forceinline__ uint32_t* square_sums() const { return sums() + Layout::sum_words * slots_; }
 
     uint32_t slots_;
+    bool is_shared_;  ///< Whether two bins may ask for one slot.
     Tally* tallies_;
     End* ends_;  ///< The highest offsets, then the lowest inverted.
     uint32_t* tags_;

@@ -5,10 +5,10 @@
 
 namespace heddle::algorithms::kmeans {
 
-/// A range of keys, cut into bins of 2^shift keys.
+/// A range of keys, cut into bins at the multiples of 2^shift.
 struct Window {
     uint64_t first;
-    uint64_t span;  ///< The last key less the first.
+    uint64_t last;
     uint32_t shift;
     uint32_t first_bin;
 };
@@ -18,47 +18,71 @@ constexpr uint32_t no_bin = UINT32_MAX;
 template <class Key>
 struct Hit {
     uint32_t bin;
-    Key offset;  ///< From the bin's first key.
+    Key offset;  ///< From the multiple of 2^shift at which the bin starts.
+};
+
+/// What a directory knows of one slot's keys. Most slots lie inside one window or outside all, and need no search.
+struct Entry {
+    static constexpr uint32_t inside_flag = 1U << 31;
+    static constexpr uint32_t bin_mask = (1U << 25) - 1;
+
+    /// Inside a window: the flag, 6 bits of shift, and what to add to a shifted key to get its bin. Otherwise how many
+    /// windows touch the slot, and in the low half the first of them.
+    uint32_t bits;
+
+    static HEDDLE_SHARED Entry inside(const Window& window) {
+        const uint32_t bias = window.first_bin - static_cast<uint32_t>(window.first >> window.shift);
+        return {inside_flag | (window.shift << 25) | (bias & bin_mask)};
+    }
+
+    HEDDLE_SHARED bool is_inside() const { return (bits & inside_flag) != 0; }
+    HEDDLE_SHARED uint32_t first_window() const { return bits & 0xffffU; }
+    HEDDLE_SHARED uint32_t window_count() const { return bits >> 16; }
+
+    template <class Key>
+    HEDDLE_SHARED Hit<Key> hit(Key key) const {
+        const uint32_t shift = (bits >> 25) % (8 * sizeof(Key));
+        const Key whole = key >> shift;
+        return {(bits + static_cast<uint32_t>(whole)) & bin_mask, key - (whole << shift)};
+    }
 };
 
 /// Finds a key among ascending windows.
 struct Lookup {
     static constexpr uint32_t slots = 2048;
-    static constexpr uint32_t max_windows = 1U << 15;
+    static constexpr uint32_t max_windows = (1U << 15) - 1;
 
     const Window* windows;
-    /// For each slot of 2^shift keys, the first window that touches it, and in the high half how many do. The two end
-    /// slots also take every key beyond them.
-    const uint32_t* directory;
+    /// One for each slot of 2^shift keys. The two end slots also take every key beyond them.
+    const Entry* directory;
     uint64_t base;
     uint32_t shift;
 
     template <class Key>
     HEDDLE_SHARED uint32_t slot_of(Key key) const {
-        const Key slot = (key < static_cast<Key>(base) ? 0 : key - static_cast<Key>(base)) >> shift;
-        return static_cast<uint32_t>(slot < slots ? slot : slots - 1);
+        const auto least = static_cast<Key>(base);
+        const Key slot = ((key < least ? least : key) - least) >> shift;
+        return static_cast<uint32_t>(slot < slots - 1 ? slot : slots - 1);
     }
 
     template <class Key>
     HEDDLE_SHARED Hit<Key> find(Key key) const {
-        const uint32_t entry = directory[slot_of(key)];
-        uint32_t at = entry & 0xffffU;
-        uint32_t count = entry >> 16;
-        if (count == 0) {
-            return {no_bin, 0};
+        Entry entry = directory[slot_of(key)];
+        if (!entry.is_inside() && entry.bits != 0) {
+            entry = search(windows + entry.first_window(), entry.window_count(), key);
         }
+        return entry.is_inside() ? entry.hit(key) : Hit<Key>{no_bin, 0};
+    }
+
+    template <class Key>
+    static HEDDLE_SHARED Entry search(const Window* window, uint32_t count, Key key) {
         while (count > 1) {
             const uint32_t half = count / 2;
-            at += static_cast<Key>(windows[at + half].first) <= key ? half : 0;
+            window += static_cast<Key>(window[half].first) <= key ? half : 0;
             count -= half;
         }
-        const Window& window = windows[at];
-        const Key distance = key - static_cast<Key>(window.first);
-        if (distance > static_cast<Key>(window.span)) {
-            return {no_bin, 0};
-        }
-        const Key bin = distance >> window.shift;
-        return {window.first_bin + static_cast<uint32_t>(bin), distance - (bin << window.shift)};
+        const bool is_hit = static_cast<Key>(window->first) <= key && key <= static_cast<Key>(window->last);
+        return is_hit ? Entry::inside(*window) : Entry{0};
     }
 };
 

@@ -63,8 +63,7 @@ template <class Key>
 class Sieve {
 public:
     explicit Sieve(const std::vector<Window>& windows) {
-        const auto last_key = [&](std::size_t index) { return windows[index].first + windows[index].span; };
-        const auto gap_before = [&](std::size_t index) { return windows[index].first - last_key(index - 1) - 1; };
+        const auto gap_before = [&](std::size_t index) { return windows[index].first - windows[index - 1].last - 1; };
         std::vector<std::size_t> starts(windows.size() - 1);
         std::iota(starts.begin(), starts.end(), 1);
         std::erase_if(starts, [&](std::size_t index) { return gap_before(index) == 0; });
@@ -75,7 +74,7 @@ public:
         for (std::size_t range = 0; range < ranges; ++range) {
             const std::size_t used = std::min(range, starts.size() - 2);
             first_[range] = static_cast<Key>(windows[starts[used]].first);
-            span_[range] = static_cast<Key>(last_key(starts[used + 1] - 1)) - first_[range];
+            span_[range] = static_cast<Key>(windows[starts[used + 1] - 1].last) - first_[range];
         }
     }
 

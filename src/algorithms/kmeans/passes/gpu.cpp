@@ -30,7 +30,7 @@ constexpr auto files = std::to_array<EmbeddedFile>({
     },
 });
 
-constexpr std::uint64_t directory_bytes = Lookup::slots * sizeof(std::uint32_t);
+constexpr std::uint64_t directory_bytes = Lookup::slots * sizeof(Entry);
 constexpr std::uint64_t cells_per_thread = 16;
 
 class GpuPasses final : public Passes {
@@ -60,7 +60,7 @@ public:
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
             kernels_.launch("tally", shape_for(view, tally_threads, 2, slots * bin_bytes),
                             {cells.values.memory(), cells.mask.memory()}, view, device_table.lookup, slots,
-                            memory->address());
+                            table.bins(), memory->address());
         });
         std::vector<Tally> tallies(table.bins());
         queue_.download(*memory, 0, std::as_writable_bytes(std::span(tallies)));
@@ -116,7 +116,7 @@ private:
         std::memcpy(bytes.data(), lookup.directory, directory_bytes);
         std::ranges::copy(windows, bytes.begin() + directory_bytes);
         const auto memory = copy_of(bytes);
-        lookup.directory = std::bit_cast<const std::uint32_t*>(memory->address());
+        lookup.directory = std::bit_cast<const Entry*>(memory->address());
         lookup.windows = std::bit_cast<const Window*>(memory->address() + directory_bytes);
         return {memory, lookup};
     }

@@ -15,7 +15,7 @@ __device__ __forceinline__ void for_each_batch(const CellView& view, const Visit
 
 /// Returns once the whole block has come this far.
 __device__ __forceinline__ Lookup with_shared_directory(Lookup lookup) {
-    __shared__ uint32_t directory[Lookup::slots];
+    __shared__ Entry directory[Lookup::slots];
     for (uint32_t slot = threadIdx.x; slot < Lookup::slots; slot += blockDim.x) {
         directory[slot] = lookup.directory[slot];
     }
@@ -30,9 +30,9 @@ extern "C" __global__ void sample(CellView view, uint64_t* keys) {
 }
 
 extern "C" __global__ void __launch_bounds__(tally_threads, sizeof(Key) == 4 ? 2 : 1)
-    tally(CellView view, Lookup global_lookup, uint32_t cache_slots, Tally* tallies) {
+    tally(CellView view, Lookup global_lookup, uint32_t cache_slots, uint32_t bins, Tally* tallies) {
     extern __shared__ uint64_t cache_memory[];
-    BinCache cache(cache_memory, cache_slots, tallies);
+    BinCache cache(cache_memory, cache_slots, bins, tallies);
     const Lookup lookup = with_shared_directory(global_lookup);
     for_each_batch(view, [&](const Batch& batch) {
         Run run;

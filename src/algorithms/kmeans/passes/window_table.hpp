@@ -14,11 +14,12 @@ struct KeyRange {
     std::uint64_t high;
 };
 
-/// A window over `keys` with as many bins as it can have up to `most_bins`.
+/// A window over `keys` with as many bins as it can have up to `most_bins`. To have one bin, the keys must agree
+/// in their highest bit.
 Window window_over(const KeyRange& keys, std::uint64_t most_bins);
 
 inline std::uint32_t bins_in(const Window& window) {
-    return static_cast<std::uint32_t>(window.span >> window.shift) + 1;
+    return static_cast<std::uint32_t>((window.last >> window.shift) - (window.first >> window.shift)) + 1;
 }
 
 /// The windows of one pass, with their bins numbered and their directory built.
@@ -34,7 +35,7 @@ public:
 
 private:
     std::vector<Window> windows_;
-    std::array<std::uint32_t, Lookup::slots> directory_{};
+    std::array<Entry, Lookup::slots> directory_{};
     std::uint64_t base_ = 0;
     std::uint32_t shift_ = 0;
     std::uint32_t bins_ = 0;

@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/float_mode.hpp"
 #include "core/process.hpp"
 
 namespace heddle::core {
@@ -114,6 +115,7 @@ private:
     }
 
     [[noreturn]] void serve() {
+        const StandardFloatMode float_mode;
         for (;;) {
             std::unique_lock lock(mutex_, std::defer_lock);
             if (!spin_until([&] { return has_jobs_ && lock.try_lock(); })) {

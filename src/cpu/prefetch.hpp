@@ -10,7 +10,7 @@ namespace heddle::cpu {
 /// They need not exist.
 template <std::size_t count, class T>
 void prefetch_ahead(const T* at) {
-    constexpr std::size_t distance = 2048;
+    constexpr std::size_t distance = 4096;
     constexpr std::size_t line = 64;
     for (std::size_t offset = 0; offset < count * sizeof(T); offset += line) {
         __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(at) + distance + offset));

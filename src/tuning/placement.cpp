@@ -1,9 +1,11 @@
 #include "tuning/placement.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/error.hpp"
 #include "core/notice.hpp"
+#include "core/process.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
 #include "tuning/devices.hpp"
@@ -14,11 +16,14 @@ namespace {
 using Arrays = std::initializer_list<const core::Array*>;
 
 // Measured on an H200 with 16 host cores. Near the crossing the two devices take alike, so rough figures will do.
-constexpr double gpu_start_seconds = 0.6;
+constexpr double gpu_start_seconds = 0.35;
 constexpr double copied_bytes_per_thread_second = 5e9;
 constexpr double bus_bytes_per_second = 35e9;
 // Waking threads and merging their parts takes about this, so more of them make no job shorter.
 constexpr double least_seconds_per_thread = 400e-6;
+
+/// What a started GPU would have saved so far.
+core::PerProcess<std::atomic<double>> forgone_seconds;
 
 /// Null if the GPU should finish first.
 const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
@@ -38,7 +43,8 @@ const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
     if (on_cpu <= on_gpu) {
         return cpu_is_sooner;
     }
-    if (!cuda::is_warm() && on_cpu <= on_gpu + gpu_start_seconds) {
+    // Many calls together repay a start that none would alone.
+    if (!cuda::is_warm() && (forgone_seconds.get() += on_cpu - on_gpu) <= gpu_start_seconds) {
         return "the data is on the host, and the CPU should finish before a GPU had started";
     }
     return cuda::device_count() == 0 ? "no GPU is usable" : nullptr;

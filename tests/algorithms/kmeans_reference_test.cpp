@@ -88,7 +88,7 @@ TEST_P(KMeansReference, LargerKGivesTheLeastInertia) {
 TEST_P(KMeansReference, LloydTakesTheStepsOfThePlainAlgorithm) {
     std::mt19937_64 random(4);
     for (int round = 0; round < 8 * shapes; ++round) {
-        const std::size_t count = round == 7 ? 40000 : 1 + (random() % 500);
+        const std::size_t count = round == 0 || round == 7 ? 40000 : 1 + (random() % 500);
         const auto values = hard_values<std::int32_t>(round % shapes, count, random);
         std::vector<double> centres(1 + (random() % 8));
         std::ranges::generate(centres, [&] { return values[random() % count] * (random() % 4 == 0 ? 9.0 : 1.0); });
@@ -151,10 +151,12 @@ TEST(KMeansOnGpu, LargeInputsOfEveryTypeAndShapeGiveTheCpusBytes) {
     std::mt19937_64 random(7);
     for_each_cell_type([&]<class Cell>(Cell) {
         for (int shape = 0; shape < shapes; ++shape) {
-            const auto values = hard_values<Cell>(shape, 1000003, random);
+            // Enough for the GPU to copy the open bins out.
+            const auto values = hard_values<Cell>(shape, 2200003, random);
             const std::uint32_t k = shape % 3 == 0 ? 64 : 5;
             SCOPED_TRACE(describe(typeid(Cell), shape, k));
-            const KMeansOptions options{.k = k, .nodata = 1, .return_labels = true};
+            const KMeansOptions options{
+                .k = k, .nodata = 1, .return_labels = true, .max_iterations = shape == 4 ? 30U : 0U};
             expect_same_bytes(kmeans(values, options, Device::gpu()), kmeans(values, options, Device::cpu()));
         }
     });

@@ -9,6 +9,7 @@
 
 #include "algorithms/devices.hpp"
 #include "algorithms/hard_values.hpp"
+#include "core/float_mode.hpp"
 
 namespace heddle::testing {
 namespace {
@@ -150,6 +151,43 @@ TEST_P(KMeans, ScaleAndOffsetGiveTheDatasUnitsAndOrder) {
         EXPECT_THAT(result.labels, ElementsAre(1, 1, 1, 0, 0));
         EXPECT_EQ(result.inertia, 10);
     }
+}
+
+TEST_P(KMeans, ANegativeScaleSettlesTiesInTheDatasUnits) {
+    std::mt19937_64 random(7);
+    for (int round = 0; round < 200; ++round) {
+        const auto values = hard_values<std::int16_t>(1 + (round % 2), 1 + (random() % 20), random);
+        std::vector<std::int16_t> negated = values;
+        std::ranges::for_each(negated, [](std::int16_t& value) { value = static_cast<std::int16_t>(-value); });
+        KMeansOptions options{.k = 4, .return_labels = true};
+        if (round % 3 == 0) {
+            options.initial_centres = {0, 2, 4, 100};
+        }
+        const KMeansResult expected = kmeans(values, options, queue());
+        options.scale = -1;
+        EXPECT_EQ(kmeans(negated, options, queue()).labels, expected.labels) << round;
+    }
+}
+
+TEST_P(KMeans, TheCallersFloatingPointModeChangesNothing) {
+    std::mt19937_64 random(8);
+    std::vector<float> values = hard_values<float>(0, 100000, random);
+    std::ranges::for_each(values, [](float& value) { value *= 1e-41F; });
+    const KMeansResult expected = kmeans(values, {.k = 4}, queue());
+    const double expected_dot = dot(values, values, queue());
+
+    std::fesetround(FE_UPWARD);
+#ifdef __x86_64__
+    constexpr unsigned flush_subnormals = 0x8040;
+    _mm_setcsr(_mm_getcsr() | flush_subnormals);
+#endif
+    const KMeansResult result = kmeans(values, {.k = 4}, queue());
+    const double product = dot(values, values, queue());
+    const int rounding = std::fegetround();
+    std::fesetenv(FE_DFL_ENV);
+    EXPECT_EQ(result.centres, expected.centres);
+    EXPECT_EQ(product, expected_dot);
+    EXPECT_EQ(rounding, FE_UPWARD);
 }
 
 TEST_P(KMeans, BuffersAndUnalignedViewsGiveWhatHostArraysDo) {

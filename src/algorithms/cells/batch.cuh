@@ -61,11 +61,21 @@ struct Batch {
         }
     }
 
-    __device__ __forceinline__ uint64_t position(int i) const { return first + (i / 4) * row + i % 4; }
+    /// Moves the other quads up, since registers cannot be indexed by a loop's counter.
+    __device__ __forceinline__ void drop_first_quad() {
+#pragma unroll
+        for (int quad = 1; quad < quads; ++quad) {
+            cells[quad - 1] = cells[quad];
+        }
+        first += row;
+        absent >>= 4;
+    }
+
+    __device__ __forceinline__ uint64_t position(uint32_t i) const { return first + (i / 4) * row + i % 4; }
     __device__ __forceinline__ Cell cell(int i) const { return cells[i / 4].at[i % 4]; }
     __device__ __forceinline__ Key key(int i) const { return key_of(cell(i)); }
     __device__ __forceinline__ bool is_valid(int i, const Validity& validity) const {
-        return (absent & (1U << i)) == 0 && validity.admits(key(i));
+        return ((absent & (1U << i)) == 0) & validity.admits(key(i));  // && would be a branch.
     }
 };
 

@@ -7,11 +7,12 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// The least of `keys` that is nearer to `upper` than to `lower`, or the one after them.
-std::uint64_t first_key_nearer(const KeyScale& scale, KeyRange keys, double lower, double upper) {
+/// The least of `keys` that belongs to `upper` and not to `lower`, or the one after them.
+std::uint64_t first_key_nearer(const KeyScale& scale, KeyRange keys, double lower, double upper, bool upper_wins) {
     for (++keys.high; keys.low < keys.high;) {
         const std::uint64_t middle = keys.low + ((keys.high - keys.low) / 2);
-        if (const double value = scale.value(middle); value - lower <= upper - value) {
+        if (const double value = scale.value(middle);
+            upper_wins ? value - lower < upper - value : value - lower <= upper - value) {
             keys.low = middle + 1;
         } else {
             keys.high = middle;
@@ -26,8 +27,8 @@ struct Location {
 };
 
 Location locate(const Histogram& histogram, std::uint64_t key) {
-    for (Siblings range = histogram.roots(); key > 0;) {
-        const std::uint32_t index = histogram.first_above(range, key - 1);
+    for (Siblings range = histogram.roots();;) {
+        const std::uint32_t index = histogram.first_reaching(range, key);
         if (index == range.end) {
             return {histogram.valid(), {}};
         }
@@ -40,7 +41,6 @@ Location locate(const Histogram& histogram, std::uint64_t key) {
         }
         range = bin.children;
     }
-    return {0, {}};
 }
 
 /// Boundaries creep, so the next splits should lie in the root bins around these keys.
@@ -49,7 +49,7 @@ std::vector<std::uint32_t> roots_near(const Histogram& histogram, std::span<cons
     const Siblings roots = histogram.roots();
     std::vector<std::uint32_t> near;
     for (const std::uint64_t key : keys) {
-        const std::uint32_t centre = std::min(histogram.first_above(roots, key - (key > 0 ? 1 : 0)), roots.end - 1);
+        const std::uint32_t centre = std::min(histogram.first_reaching(roots, key), roots.end - 1);
         std::uint32_t index = centre;
         while (index > roots.first && histogram[centre].rank - histogram[index - 1].rank <= reach) {
             --index;
@@ -87,13 +87,14 @@ void split_at(Histogram& histogram, std::span<const std::uint64_t> keys) {
 
 }  // namespace
 
-Cuts cuts_between(Histogram& histogram, std::span<const double> centres) {
+Cuts cuts_between(Histogram& histogram, std::span<const double> centres, bool highest_wins) {
     KeyRange open = histogram.keys_between(0, histogram.valid());
     std::vector<std::uint64_t> keys;
     for (const double lower : centres.first(centres.size() - 1)) {
         // The later of two equal centres gets nothing.
         const auto upper = std::ranges::upper_bound(centres, lower);
-        open.low = upper == centres.end() ? open.high + 1 : first_key_nearer(histogram.scale(), open, lower, *upper);
+        open.low = upper == centres.end() ? open.high + 1
+                                          : first_key_nearer(histogram.scale(), open, lower, *upper, highest_wins);
         keys.push_back(open.low);
     }
     split_at(histogram, keys);

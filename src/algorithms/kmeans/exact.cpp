@@ -122,7 +122,8 @@ struct Step {
 
 /// A later step's best predecessor is never earlier, so the middle step's halves the search for the others.
 // NOLINTNEXTLINE(misc-no-recursion): halves its steps each time.
-void link(std::span<Step> steps, const std::vector<Step>& before, std::size_t first, std::size_t last) {
+void link(std::span<Step> steps, const std::vector<Step>& before, std::size_t first, std::size_t last,
+          bool takes_highest) {
     if (steps.empty()) {
         return;
     }
@@ -130,13 +131,13 @@ void link(std::span<Step> steps, const std::vector<Step>& before, std::size_t fi
     for (std::size_t index = first; index <= last && before[index].rank < step.rank; ++index) {
         const Step& from = before[index];
         Fraction score = from.score + score_of(*step.sum_below - *from.sum_below, step.rank - from.rank);
-        if (index == first || score > step.score) {
+        if (index == first || (takes_highest ? !(step.score > score) : score > step.score)) {
             step.score = std::move(score);
             step.previous = index;
         }
     }
-    link(steps.first(steps.size() / 2), before, first, step.previous);
-    link(steps.subspan((steps.size() / 2) + 1), before, step.previous, last);
+    link(steps.first(steps.size() / 2), before, first, step.previous, takes_highest);
+    link(steps.subspan((steps.size() / 2) + 1), before, step.previous, last, takes_highest);
 }
 
 }  // namespace
@@ -165,7 +166,7 @@ double inertia_of(const Histogram& histogram, const Cuts& cuts, double scale) {
                    2 * (sums.unit() + exponent - digits));
 }
 
-Cuts best_of(const Histogram& histogram, std::vector<std::vector<std::uint64_t>> candidates) {
+Cuts best_of(const Histogram& histogram, std::vector<std::vector<std::uint64_t>> candidates, bool takes_highest) {
     for (std::size_t cut = 1; cut < candidates.size(); ++cut) {
         std::erase_if(candidates[cut], [&](std::uint64_t rank) { return rank <= candidates[cut - 1].front(); });
     }
@@ -187,7 +188,7 @@ Cuts best_of(const Histogram& histogram, std::vector<std::vector<std::uint64_t>>
         next->second = below->second + sums.between(below->first, next->first);
     }
     for (std::size_t cut = 1; cut < layers.size(); ++cut) {
-        link(layers[cut], layers[cut - 1], 0, layers[cut - 1].size() - 1);
+        link(layers[cut], layers[cut - 1], 0, layers[cut - 1].size() - 1, takes_highest);
         for (Step& step : layers[cut - 1]) {
             step.score = {};
         }

@@ -15,7 +15,7 @@ std::vector<double> means_of(const Histogram& histogram, const Cuts& cuts);
 double inertia_of(const Histogram& histogram, const Cuts& cuts, double scale);
 
 /// Picks one of the ascending `candidates` for each cut, so that no cluster is empty and the inertia is least. Of equal
-/// choices it takes the lowest.
-Cuts best_of(const Histogram& histogram, std::vector<std::vector<std::uint64_t>> candidates);
+/// choices it takes the lowest or the highest.
+Cuts best_of(const Histogram& histogram, std::vector<std::vector<std::uint64_t>> candidates, bool takes_highest);
 
 }  // namespace heddle::algorithms::kmeans

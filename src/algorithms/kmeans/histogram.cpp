@@ -1,20 +1,9 @@
 #include "algorithms/kmeans/histogram.hpp"
 
-#include <utility>
-
 #include "algorithms/kmeans/layout.hpp"
-#include "core/error.hpp"
 
 namespace heddle::algorithms::kmeans {
 namespace {
-
-void check_unchanged(bool is_unchanged) {
-    if (!is_unchanged) {
-        core::fail(HEDDLE_ERROR_ARGUMENT,
-                   "kmeans read the cells twice and found them changed. Write to neither the values nor the mask until "
-                   "it returns.");
-    }
-}
 
 std::uint64_t origin_of(const Window& window, std::uint64_t bin) {
     return ((window.first >> window.shift) + bin) << window.shift;
@@ -22,14 +11,18 @@ std::uint64_t origin_of(const Window& window, std::uint64_t bin) {
 
 }  // namespace
 
-Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins,
-                     core::Progress& progress)
-    : queue_(queue), passes_(passes), cells_(cells), progress_(progress), scale_(cells.element.type) {
-    progress.begin("counting the values");
-    const WindowTable table = first_layout(passes.sample(cells), scale_, cells.validity, bins);
-    const std::vector<Tally> tallies = passes.tally(cells, table);
+Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins)
+    : passes_(passes),
+      sources_(queue, passes, cells),
+      scale_(cells.element.type),
+      first_table_(first_layout(passes.sample(cells), scale_, cells.validity, bins)) {
+    const std::vector<Tally> tallies = passes.tally(cells, first_table_);
+    first_counts_.resize(tallies.size());
+    std::ranges::transform(tallies, first_counts_.begin(), &Tally::count);
+    bins_.reserve(4 * tallies.size());
+    root_tallies_.reserve(tallies.size());
     std::uint64_t rank = 0;
-    for (const Window& window : table.windows()) {
+    for (const Window& window : first_table_.windows()) {
         rank = append(window, tallies, rank);
         for (std::uint32_t bin = 0; bin < bins_in(window); ++bin) {
             if (const Tally& tally = tallies[window.first_bin + bin]; tally.count != 0) {
@@ -85,62 +78,24 @@ void Histogram::split(std::span<const Piece> pieces, std::span<const std::uint32
     }
 }
 
-bool Histogram::Extract::covers(const KeyRange& keys) const {
-    const auto range = std::ranges::lower_bound(covered, keys.high, {}, &KeyRange::high);
-    return range != covered.end() && range->low <= keys.low;
-}
-
 const ResidentCells& Histogram::source_for(std::span<const Piece> pieces, std::span<const std::uint32_t> likely) {
-    if (extract_ && !std::ranges::all_of(pieces, [&](const Piece& piece) { return extract_->covers(piece.keys); })) {
-        extract_.reset();
-    }
-    if (!extract_ ||
-        std::ranges::all_of(likely, [&](std::uint32_t bin) { return extract_->covers(bins_[bin].keys); })) {
-        if (auto fewer = extract(extract_ ? extract_->cells : cells_, likely)) {
-            extract_ = std::move(fewer);
+    const auto slice_of = [&](std::uint32_t bin) { return Slice{bins_[bin].keys, bins_[bin].rank, bins_[bin].count}; };
+    std::vector<KeyRange> needed;
+    std::vector<Slice> roots;
+    for (const Piece& piece : pieces) {
+        needed.push_back(piece.keys);
+        if (roots.empty() || roots.back().keys.high < piece.keys.low) {
+            roots.push_back(slice_of(first_reaching(roots_, piece.keys.low)));
         }
     }
-    return extract_ ? extract_->cells : cells_;
+    std::vector<Slice> likely_slices(likely.size());
+    std::ranges::transform(likely, likely_slices.begin(), slice_of);
+    return sources_.covering(needed, roots, likely_slices);
 }
 
-std::optional<Histogram::Extract> Histogram::extract(const ResidentCells& source, std::span<const std::uint32_t> bins) {
-    constexpr std::uint64_t least_worth_a_pass = std::uint64_t{1} << 15;
-    Extract result{{{}, {}, source.element, 0, source.validity}, {}};
-    std::optional<std::uint64_t> previous_end;
-    for (const std::uint32_t index : bins) {
-        const Bin& bin = bins_[index];
-        if (previous_end == bin.rank) {
-            result.covered.back().high = bin.keys.high;
-        } else {
-            result.covered.push_back(bin.keys);
-        }
-        previous_end = bin.end_rank();
-        result.cells.count += bin.count;
-    }
-    if (source.count < least_worth_a_pass || result.cells.count > source.count / 8 ||
-        result.covered.size() > Lookup::max_windows) {
-        return std::nullopt;
-    }
-    try {
-        result.cells.values =
-            Resident(queue_.allocate(result.cells.count * source.element.size, core::Residence::device));
-    } catch (const core::Error& error) {
-        if (error.status() != HEDDLE_ERROR_OUT_OF_MEMORY) {
-            throw;
-        }
-        return std::nullopt;  // It would only have saved time.
-    }
-    std::vector<Window> windows;
-    for (const KeyRange& keys : result.covered) {
-        windows.push_back(window_over(keys, 2));
-    }
-    check_unchanged(passes_.gather(source, WindowTable(windows), result.cells) == result.cells.count);
-    return result;
-}
-
-std::uint32_t Histogram::first_above(Siblings range, std::uint64_t key) const {
+std::uint32_t Histogram::first_reaching(Siblings range, std::uint64_t key) const {
     const std::span<const Bin> bins = (*this)[range];
-    const auto found = std::ranges::upper_bound(bins, key, {}, [](const Bin& bin) { return bin.keys.high; });
+    const auto found = std::ranges::lower_bound(bins, key, {}, [](const Bin& bin) { return bin.keys.high; });
     return range.first + static_cast<std::uint32_t>(found - bins.begin());
 }
 

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "algorithms/kmeans/key_scale.hpp"
 #include "algorithms/kmeans/passes/passes.hpp"
+#include "algorithms/kmeans/sources.hpp"
 #include "algorithms/kmeans/wide.hpp"
 
 namespace heddle::algorithms::kmeans {
@@ -37,6 +37,9 @@ struct Bin {
 /// The ranks at which the clusters start, and last the count of valid cells. Each lies between two bins.
 using Cuts = std::vector<std::uint64_t>;
 
+/// With those for keys that the sample missed, this many bins still fit in a GPU's shared memory.
+constexpr std::uint32_t fast_bins = 1408;
+
 class Histogram {
 public:
     /// A part of a leaf, and the bins to give it.
@@ -55,14 +58,16 @@ public:
     };
 
     /// Takes the first pass, with about `bins` bins.
-    Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins,
-              core::Progress& progress);
+    Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins);
+    Histogram(const Histogram&) = delete;
+    Histogram& operator=(const Histogram&) = delete;
 
     const KeyScale& scale() const { return scale_; }
     std::uint64_t valid() const { return bins_.empty() ? 0 : bins_[roots_.end - 1].end_rank(); }
     std::uint32_t passes_taken() const { return passes_taken_; }
     Siblings roots() const { return roots_; }
     const std::vector<RootTally>& root_tallies() const { return root_tallies_; }
+    std::uint32_t size() const { return static_cast<std::uint32_t>(bins_.size()); }
     const Bin& operator[](std::uint32_t index) const { return bins_[index]; }
     std::span<const Bin> operator[](Siblings range) const {
         return std::span(bins_).subspan(range.first, range.size());
@@ -73,8 +78,11 @@ public:
     /// that later passes read less.
     void split(std::span<const Piece> pieces, std::span<const std::uint32_t> likely);
 
-    /// The first of `range` that has a key above `key`, or its end.
-    std::uint32_t first_above(Siblings range, std::uint64_t key) const;
+    /// Allows more memory to be spent on them.
+    void expect_many_splits() { sources_.allow_full_copy(first_table_, first_counts_); }
+
+    /// The first of `range` that has a key of `key` or more, or its end.
+    std::uint32_t first_reaching(Siblings range, std::uint64_t key) const;
 
     /// The least and the greatest key of the cells between two cuts.
     KeyRange keys_between(std::uint64_t first_rank, std::uint64_t end_rank) const;
@@ -86,14 +94,6 @@ public:
     }
 
 private:
-    /// Cells, and the keys for which they are all that there is.
-    struct Extract {
-        ResidentCells cells;
-        std::vector<KeyRange> covered;
-
-        bool covers(const KeyRange& keys) const;
-    };
-
     template <class Visit>
     // NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
     void descend(Siblings range, std::uint64_t first_rank, std::uint64_t end_rank, const Visit& visit) const {
@@ -109,19 +109,17 @@ private:
     }
 
     const ResidentCells& source_for(std::span<const Piece> pieces, std::span<const std::uint32_t> likely);
-    std::optional<Extract> extract(const ResidentCells& source, std::span<const std::uint32_t> bins);
     /// Returns the rank after the last.
     std::uint64_t append(const Window& window, std::span<const Tally> tallies, std::uint64_t rank);
 
-    core::Queue& queue_;
     Passes& passes_;
-    const ResidentCells& cells_;
-    core::Progress& progress_;
+    Sources sources_;
     KeyScale scale_;
+    WindowTable first_table_;
+    std::vector<std::uint64_t> first_counts_;
     std::vector<Bin> bins_;
     Siblings roots_;
     std::vector<RootTally> root_tallies_;
-    std::optional<Extract> extract_;
     std::uint32_t passes_taken_ = 1;
 };
 

@@ -10,15 +10,18 @@
 #include "algorithms/kmeans/optimal/optimal.hpp"
 #include "algorithms/kmeans/options.hpp"
 #include "core/error.hpp"
+#include "core/float_mode.hpp"
 #include "core/notice.hpp"
 
 namespace heddle::algorithms::kmeans {
 namespace {
 
 /// Measured on an H200 and its host.
-tuning::Cost cost_of(const Cells& cells) {
+tuning::Cost cost_of(const Cells& cells, const Options& options) {
     const auto count = static_cast<double>(cells.values.count);
-    return {.cpu_seconds = count * 8e-9, .gpu_seconds = 80e-6 + (count * 1e-11)};
+    const double per_cell = options.method == HEDDLE_KMEANS_OPTIMAL ? 12e-9 : 40e-9;
+    const double passes = options.method == HEDDLE_KMEANS_OPTIMAL ? 1 : 60;
+    return {.cpu_seconds = count * per_cell, .gpu_seconds = passes * (80e-6 + (count * 1e-11))};
 }
 
 [[noreturn]] void fail_for_no_data(const Cells& cells) {
@@ -45,7 +48,7 @@ double excess_inertia(const Histogram& histogram, const LloydResult& result, dou
 /// Fills in all that the method decides, with the centres still in stored units.
 Cuts solve(Histogram& histogram, const Options& options, core::Progress& progress, Clusters& clusters) {
     if (clusters.method == HEDDLE_KMEANS_OPTIMAL) {
-        Cuts cuts = optimal_cuts(histogram, options.k, progress);
+        Cuts cuts = optimal_cuts(histogram, options, progress);
         clusters.centres = means_of(histogram, cuts);
         clusters.inertia = inertia_of(histogram, cuts, options.scale);
         clusters.iterations = histogram.passes_taken();
@@ -71,7 +74,7 @@ void describe(const Histogram& histogram, const Cuts& cuts, const Options& optio
         clusters.maxima.push_back(in_units(histogram.scale().value(keys.high)));
         clusters.counts.push_back(cuts[cluster + 1] - cuts[cluster]);
     }
-    if (options.scale < 0) {
+    if (options.is_reversed()) {
         std::swap(clusters.minima, clusters.maxima);
         for (std::vector<double>* column : {&clusters.centres, &clusters.minima, &clusters.maxima}) {
             std::ranges::reverse(*column);
@@ -82,7 +85,7 @@ void describe(const Histogram& histogram, const Cuts& cuts, const Options& optio
 
 Labelling labelling_of(const Histogram& histogram, const Cuts& cuts, const Options& options) {
     Labelling labelling{
-        .thresholds = {}, .count = static_cast<std::uint32_t>(cuts.size() - 2), .reversed = options.scale < 0};
+        .thresholds = {}, .count = static_cast<std::uint32_t>(cuts.size() - 2), .reversed = options.is_reversed()};
     std::ranges::fill(labelling.thresholds, UINT64_MAX);
     for (std::uint32_t cluster = 0; cluster < labelling.count; ++cluster) {
         labelling.thresholds[cluster] = histogram.keys_between(cuts[cluster], cuts[cluster + 1]).high;
@@ -98,9 +101,11 @@ Clusters run_on(core::Queue& queue, Passes& passes, const Cells& cells, const Op
     const ResidentCells resident = ResidentCells::of(queue, cells, validity_of(cells), &progress);
     const Resident labels = options.labels ? Resident::output(queue, *options.labels) : Resident();
 
-    const std::uint32_t bins = options.method == HEDDLE_KMEANS_OPTIMAL ? bins_for_optimum(options.k) : bins_for_lloyd;
+    const std::uint32_t bins =
+        options.method == HEDDLE_KMEANS_OPTIMAL ? bins_for_optimum(options.k) : bins_for_lloyd(queue, options.k);
+    progress.begin("counting the values");
     Histogram histogram(queue, passes, resident,
-                        static_cast<std::uint32_t>(std::min<std::uint64_t>(bins, resident.count)), progress);
+                        static_cast<std::uint32_t>(std::min<std::uint64_t>(bins, resident.count)));
     if (histogram.valid() == 0) {
         fail_for_no_data(cells);
     }
@@ -119,6 +124,7 @@ Clusters run_on(core::Queue& queue, Passes& passes, const Cells& cells, const Op
 }  // namespace
 
 Clusters kmeans(core::Queue* queue, const Cells& cells, const Options& options, core::Progress& progress) {
+    const core::StandardFloatMode float_mode;
     check(cells, "kmeans");
     Options checked = options;
     checked.method = check_options(cells, options);
@@ -137,7 +143,7 @@ Clusters kmeans(core::Queue* queue, const Cells& cells, const Options& options, 
     const core::Array mask = cells.mask.value_or(core::Array{});
     const core::Array labels = options.labels.value_or(core::Array{});
     const tuning::Placement placement =
-        tuning::run_placed("kmeans", queue, {&cells.values, &mask, &labels}, cost_of(cells), std::cref(job));
+        tuning::run_placed("kmeans", queue, {&cells.values, &mask, &labels}, cost_of(cells, checked), std::cref(job));
     clusters.placement = placement;
     if (const std::size_t found = clusters.centres.size(); found < options.k) {
         core::notice(

@@ -21,6 +21,9 @@ struct Options {
     std::span<const double> initial_centres;
     double precision = 0;
     std::uint32_t max_iterations = 0;
+
+    /// Whether the data's lowest values are the highest stored ones, and so win ties.
+    bool is_reversed() const { return scale < 0; }
 };
 
 /// As heddle_clusters_info describes them.

@@ -11,7 +11,7 @@ namespace {
 struct Stretch {
     KeyRange keys;
     double samples = 0;
-    double reach = 0;  ///< Bins are needed where values lie far apart, too, since there a cut moves the inertia most.
+    double reach = 0;  ///< Bins in proportion to this would have equal spreads, as the bound likes them.
 };
 
 /// The part of `block` where its samples lie, if they are enough to tell and leave much of it empty.
@@ -40,8 +40,9 @@ std::vector<Stretch> stretches_of(std::span<const std::uint64_t> sample, const K
         }
         stretches.push_back({part, samples});
         if (!inside.empty()) {
-            stretches.back().reach = std::sqrt(samples * static_cast<double>(part.high - part.low + 1)) *
-                                     std::sqrt(std::ldexp(1.0, scale.scaled(low).exponent));
+            const double width = std::cbrt(static_cast<double>(part.high - part.low + 1)) *
+                                 std::cbrt(std::ldexp(1.0, scale.scaled(low).exponent));
+            stretches.back().reach = std::cbrt(samples) * width * width;
         }
         if (part.high < block.high) {
             stretches.push_back({{part.high + 1, block.high}});
@@ -77,7 +78,7 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
         const Stretch& stretch = stretches[index];
         double share = 0;
         if (is_sampled(stretch)) {
-            share = ((stretch.samples / static_cast<double>(sample.size())) + (stretch.reach / total_reach)) / 2;
+            share = ((stretch.samples / static_cast<double>(sample.size())) + (2 * stretch.reach / total_reach)) / 3;
         } else if (index < before ? before - index <= tail_stretches : index - until < tail_stretches) {
             share = tail_share;
         }

@@ -67,7 +67,7 @@ public:
         bool converged = false;
         for (Cuts cuts; !converged && done < most; ++done) {
             progress.report(static_cast<double>(done) / most);
-            const Cuts previous = std::exchange(cuts, without_empty(cuts_between(histogram_, centres_)));
+            const Cuts previous = std::exchange(cuts, without_empty(assign()));
             const std::vector<double> before = std::exchange(centres_, means_of(histogram_, cuts));
             restart_empty(cuts, before.size());
             converged = cuts == previous || has_settled(before);
@@ -77,16 +77,18 @@ public:
     }
 
 private:
+    Cuts assign() { return cuts_between(histogram_, centres_, options_.is_reversed()); }
+
     /// `centres_` are those of the clusters of `cuts`.
     void restart_empty(Cuts cuts, std::size_t wanted) {
         while (centres_.size() < wanted) {
-            const std::optional<double> value = farthest_value(histogram_, cuts, centres_, options_.scale < 0);
+            const std::optional<double> value = farthest_value(histogram_, cuts, centres_, options_.is_reversed());
             if (!value) {
                 return;
             }
             centres_.insert(std::ranges::upper_bound(centres_, *value), *value);
             if (centres_.size() < wanted) {
-                cuts = cuts_between(histogram_, centres_);
+                cuts = assign();
             }
         }
     }
@@ -108,7 +110,7 @@ private:
     /// The last move of the centres may have left one of them with no cell.
     Cuts assign_with_none_empty() {
         while (true) {
-            Cuts cuts = cuts_between(histogram_, centres_);
+            Cuts cuts = assign();
             const std::size_t wanted = centres_.size();
             for (std::size_t cluster = wanted; cluster-- > 0;) {
                 if (cuts[cluster] == cuts[cluster + 1]) {
@@ -129,8 +131,14 @@ private:
 
 }  // namespace
 
+std::uint32_t bins_for_lloyd(const core::Queue& queue, std::uint32_t k) {
+    // On the CPU, an iteration reads the root bins that its boundaries fall in.
+    return std::max(fast_bins, is_cpu(queue) ? 256 * k : 0);
+}
+
 LloydResult lloyd(Histogram& histogram, const Options& options, core::Progress& progress) {
     progress.begin("moving the centres");
+    histogram.expect_many_splits();
     return Iterations(histogram, options).run(progress);
 }
 

@@ -16,7 +16,8 @@ struct LloydResult {
     bool converged = false;
 };
 
-constexpr std::uint32_t bins_for_lloyd = 1408;
+/// How many bins the first pass should have.
+std::uint32_t bins_for_lloyd(const core::Queue& queue, std::uint32_t k);
 
 /// Lloyd's iterations, which read the cells only where a boundary falls inside a bin.
 LloydResult lloyd(Histogram& histogram, const Options& options, core::Progress& progress);

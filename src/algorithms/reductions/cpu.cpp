@@ -26,13 +26,25 @@ double fold(Lanes<double>& lanes) {
     return lanes[0];
 }
 
-/// Calls add(lane, index) for each of a tile's `count` cells, in whole rows as far as it can. `read` are
-/// the arrays that it reads.
-template <class Add, class... Cell>
+/// Calls add(lane, index) for each of a tile's `count` cells. It takes `group` lanes down `rows` rows at a time, so
+/// that their sums can stay in registers. That order is lost on the processor's prefetcher, so it prefetches `read`
+/// itself.
+template <std::uint64_t rows, std::uint64_t group, class Add, class... Cell>
 void for_each_cell(std::uint64_t count, const Add& add, const Cell*... read) {
     std::uint64_t row = 0;
+    for (; row + (rows * tile_lanes) <= count; row += rows * tile_lanes) {
+        for (std::uint64_t first = 0; first < tile_lanes; first += group) {
+            (cpu::prefetch_ahead<rows * group>(read + row + (rows * first)), ...);
+#pragma GCC unroll 1
+            for (std::uint64_t lane = first; lane < first + group; ++lane) {
+#pragma GCC unroll 4
+                for (std::uint64_t down = 0; down < rows; ++down) {
+                    add(lane, row + (down * tile_lanes) + lane);
+                }
+            }
+        }
+    }
     for (; row + tile_lanes <= count; row += tile_lanes) {
-        (cpu::prefetch_ahead<tile_lanes>(read + row), ...);
         for (std::uint64_t lane = 0; lane < tile_lanes; ++lane) {
             add(lane, row + lane);
         }
@@ -45,7 +57,7 @@ void for_each_cell(std::uint64_t count, const Add& add, const Cell*... read) {
 template <class Cell>
 double dot_of_tile(const Cell* x, const Cell* y, std::uint64_t count) {
     alignas(64) Lanes<double> sums{};
-    for_each_cell(
+    for_each_cell<4, 16>(
         count,
         [&](std::uint64_t lane, std::uint64_t at) {
             sums[lane] += static_cast<double>(x[at]) * static_cast<double>(y[at]);
@@ -61,7 +73,7 @@ Summary summary_of_tile(const Cell* values, std::uint64_t count, const Validity 
     Key counted = 0;
     Key least = ~Key{0};
     Key greatest = 0;
-    for_each_cell(
+    for_each_cell<1, tile_lanes>(
         count,
         [&](std::uint64_t lane, std::uint64_t at) {
             const Key key = key_of(values[at]);

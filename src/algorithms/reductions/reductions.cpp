@@ -6,6 +6,7 @@
 #include "algorithms/cells/candidates.hpp"
 #include "algorithms/reductions/kernels.hpp"
 #include "core/error.hpp"
+#include "core/float_mode.hpp"
 
 namespace heddle::algorithms::reductions {
 namespace {
@@ -55,6 +56,7 @@ double result_of(heddle_reduction reduction, const Summary& summary, const Cells
 }  // namespace
 
 Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
+    const core::StandardFloatMode float_mode;
     const heddle_type type = x.element.type;
     if (x.element != y.element || (type != HEDDLE_TYPE_FLOAT32 && type != HEDDLE_TYPE_FLOAT64)) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
@@ -80,6 +82,7 @@ Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
 }
 
 Result reduce(core::Queue* queue, heddle_reduction reduction, const Cells& cells) {
+    const core::StandardFloatMode float_mode;
     const char* name = name_of(reduction);
     check(cells, name);
     const Validity validity = cells.nodata || cells.mask ? validity_of(cells) : every_cell;

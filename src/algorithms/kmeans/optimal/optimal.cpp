@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <limits>
 #include <numeric>
 #include <ranges>
 #include <utility>
@@ -18,15 +19,16 @@ namespace {
 template <class Real>
 class Search {
 public:
-    Search(Histogram& histogram, std::uint32_t k, core::Progress& progress)
-        : histogram_(histogram), k_(k), progress_(progress), bound_(k, histogram.valid()) {}
+    Search(Histogram& histogram, const Options& options, core::Progress& progress)
+        : histogram_(histogram),
+          k_(options.k),
+          is_reversed_(options.is_reversed()),
+          progress_(progress),
+          bins_(histogram),
+          bound_(k_, histogram.valid()) {}
 
     Cuts run() {
-        spans_.push_back(Span<Real>::of(histogram_, histogram_.roots().first));
-        for (std::uint32_t index = spans_[0].bins.end; index < histogram_.roots().end; ++index) {
-            spans_[0].extend(Span<Real>::of(histogram_, index));
-            spans_[0].is_open = true;
-        }
+        bins_.append_pieces(histogram_.roots(), std::numeric_limits<Real>::infinity(), spans_);
         while (const Span<Real>* widest = widest_open()) {
             progress_.report(share_done());
             if (is_leaf(*widest)) {
@@ -71,7 +73,7 @@ private:
         divided.reserve(2 * spans_.size());
         for (const Span<Real>& span : spans_) {
             if (span.is_open && span.spread() > most_spread) {
-                append_pieces(histogram_, span.bins, most_spread, divided);
+                bins_.append_pieces(span.bins, most_spread, divided);
             } else {
                 divided.push_back(span);
             }
@@ -85,7 +87,7 @@ private:
         std::vector<std::uint32_t> open_bins;
         for (const Span<Real>& span : spans_) {
             if (span.is_open) {
-                append_pieces(histogram_, span.bins, Real{0}, leaves);
+                bins_.append_pieces(span.bins, Real{0}, leaves);
                 std::ranges::copy(std::views::iota(span.bins.first, span.bins.end), std::back_inserter(open_bins));
             }
         }
@@ -105,6 +107,7 @@ private:
             }
         }
         histogram_.split(pieces, open_bins);
+        bins_.take_new_bins();
     }
 
     /// What the bound has left are near ties, at most.
@@ -122,12 +125,14 @@ private:
             candidates.emplace_back(std::ranges::lower_bound(edges, range.first),
                                     std::ranges::upper_bound(edges, range.last));
         }
-        return best_of(histogram_, std::move(candidates));
+        return best_of(histogram_, std::move(candidates), is_reversed_);
     }
 
     Histogram& histogram_;
     std::uint32_t k_;
+    bool is_reversed_;
     core::Progress& progress_;
+    BinSpans<Real> bins_;
     Bound<Real> bound_;
     std::vector<Span<Real>> spans_;
 };
@@ -143,13 +148,13 @@ bool has_extreme_values(const Histogram& histogram) {
 }  // namespace
 
 std::uint32_t bins_for_optimum(std::uint32_t k) {
-    return std::clamp(16 * k * k, 1408U, 1U << 17);
+    return std::clamp(16 * k * k, fast_bins, 1U << 17);
 }
 
-Cuts optimal_cuts(Histogram& histogram, std::uint32_t k, core::Progress& progress) {
+Cuts optimal_cuts(Histogram& histogram, const Options& options, core::Progress& progress) {
     progress.begin("placing the boundaries");
-    return has_extreme_values(histogram) ? Search<long double>(histogram, k, progress).run()
-                                         : Search<double>(histogram, k, progress).run();
+    return has_extreme_values(histogram) ? Search<long double>(histogram, options, progress).run()
+                                         : Search<double>(histogram, options, progress).run();
 }
 
 }  // namespace heddle::algorithms::kmeans

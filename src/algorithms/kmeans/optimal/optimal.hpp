@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "algorithms/kmeans/histogram.hpp"
+#include "algorithms/kmeans/kmeans.hpp"
 
 namespace heddle::algorithms::kmeans {
 
@@ -10,6 +11,6 @@ namespace heddle::algorithms::kmeans {
 std::uint32_t bins_for_optimum(std::uint32_t k);
 
 /// The lowest of the cuts with the least inertia. With fewer than k distinct values, each is a cluster.
-Cuts optimal_cuts(Histogram& histogram, std::uint32_t k, core::Progress& progress);
+Cuts optimal_cuts(Histogram& histogram, const Options& options, core::Progress& progress);
 
 }  // namespace heddle::algorithms::kmeans

@@ -50,30 +50,44 @@ struct Span {
     }
 };
 
-/// Appends the fewest spans that make up `bins` with no spread above `most`, but for leaves that have more.
+/// A histogram's bins as spans.
 template <class Real>
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
-void append_pieces(const Histogram& histogram, Siblings bins, Real most, std::vector<Span<Real>>& spans) {
-    bool can_extend = false;
-    for (std::uint32_t index = bins.first; index < bins.end; ++index) {
-        const auto part = Span<Real>::of(histogram, index);
-        if (const Siblings children = histogram[index].children; children.size() > 0 && part.spread() > most) {
-            append_pieces(histogram, children, most, spans);
-            can_extend = false;
-            continue;
+class BinSpans {
+public:
+    explicit BinSpans(const Histogram& histogram) : histogram_(histogram) { take_new_bins(); }
+
+    void take_new_bins() {
+        spans_.reserve(histogram_.size());
+        for (auto index = static_cast<std::uint32_t>(spans_.size()); index < histogram_.size(); ++index) {
+            spans_.push_back(Span<Real>::of(histogram_, index));
         }
-        if (can_extend) {
-            Span<Real> longer = spans.back();
-            longer.extend(part);
-            longer.is_open = true;
-            if (longer.spread() <= most) {
-                spans.back() = longer;
+    }
+
+    /// Appends the fewest spans that make up `bins` with no spread above `most`, but for leaves that have more.
+    // NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
+    void append_pieces(Siblings bins, Real most, std::vector<Span<Real>>& pieces) const {
+        for (std::uint32_t index = bins.first; index < bins.end;) {
+            Span<Real> piece = spans_[index];
+            if (const Siblings children = histogram_[index++].children; children.size() > 0 && piece.spread() > most) {
+                append_pieces(children, most, pieces);
                 continue;
             }
+            for (; index < bins.end; ++index) {
+                Span<Real> longer = piece;
+                longer.extend(spans_[index]);
+                if (longer.spread() > most) {
+                    break;
+                }
+                piece = longer;
+                piece.is_open = true;
+            }
+            pieces.push_back(piece);
         }
-        spans.push_back(part);
-        can_extend = true;
     }
-}
+
+private:
+    const Histogram& histogram_;
+    std::vector<Span<Real>> spans_;
+};
 
 }  // namespace heddle::algorithms::kmeans

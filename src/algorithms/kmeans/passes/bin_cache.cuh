@@ -8,17 +8,22 @@ namespace heddle::algorithms::kmeans {
 
 using Long = unsigned long long;  // The type that CUDA's 64-bit atomics take.
 
-/// Adds a number of several words to one whose words lie `stride` apart. Each carry is passed on by the thread that
-/// caused it, so the total is exact in any order.
-template <int count, class Word>
-__device__ __forceinline__ void add_words(Word* words, uint32_t stride, const Word* addend) {
-    Word carry = 0;
+/// Adds a number of `given` words to one of `count`. Each carry is passed on by the thread that caused it, so the total
+/// is exact in any order.
+template <int count, int given, class Word>
+__device__ __forceinline__ void add_words(Word* words, const Word* addend, Word carry = 0) {
+    const Word part = (given > 0 ? addend[0] : 0) + carry;
+    if constexpr (count == 1) {
+        atomicAdd(words, part);
+    } else {
+        const bool carries = atomicAdd(words, part) + part < part || (given > 0 && part < carry);
+        Word rest = carries ? 1 : 0;
 #pragma unroll
-    for (int i = 0; i < count; ++i) {
-        const Word part = addend[i] + carry;
-        carry = part < carry ? 1 : 0;
-        if (part != 0) {
-            carry = atomicAdd(words + i * stride, part) + part < part ? 1 : 0;
+        for (int i = 1; i < given; ++i) {
+            rest |= addend[i];
+        }
+        if (rest != 0) {
+            add_words<count - 1, given - 1, Word>(words + 1, addend + 1, carries ? 1 : 0);
         }
     }
 }
@@ -35,101 +40,86 @@ __device__ __forceinline__ void add_to_global(Tally& tally, const Tally& part) {
     const Long sum[2] = {part.sum[0], part.sum[1]};
     const Long squares[3] = {part.squares[0], part.squares[1], part.squares[2]};
     atomicAdd(reinterpret_cast<Long*>(&tally.count), static_cast<Long>(part.count));
-    add_words<2>(reinterpret_cast<Long*>(tally.sum), 1, sum);
-    add_words<3>(reinterpret_cast<Long*>(tally.squares), 1, squares);
+    add_words<2, 2>(reinterpret_cast<Long*>(tally.sum), sum);
+    add_words<3, 3>(reinterpret_cast<Long*>(tally.squares), squares);
     raise_to<Long>(reinterpret_cast<Long*>(&tally.highest), part.highest);
     raise_to<Long>(reinterpret_cast<Long*>(&tally.lowest_inverted), part.lowest_inverted);
 }
 
-/// Cells of one batch that follow each other into one bin. In a flat field, threads would else queue for its words.
+/// Some cells of one batch that lie in one bin.
 struct Run {
-    uint32_t bin = no_bin;
-    uint32_t count = 0;
-    Key sum = 0;
-    uint64_t squares = 0;
-    uint64_t squares_high = 0;
-    Key highest = 0;
-    Key lowest_inverted = 0;
+    uint32_t bin;
+    uint32_t count;
+    Key sum;
+    uint64_t squares;
+    uint64_t squares_high;
+    Key highest;
+    Key lowest_inverted;
 
-    __device__ __forceinline__ void add(Key offset) {
-        const uint64_t square = static_cast<uint64_t>(offset) * offset;
-        ++count;
-        sum += offset;
-        squares += square;
+    static __device__ __forceinline__ Run of(const Hit<Key>& hit) {
+        const uint64_t high = sizeof(Key) == 8 ? __umul64hi(hit.offset, hit.offset) : 0;
+        return {hit.bin, 1, hit.offset, static_cast<uint64_t>(hit.offset) * hit.offset, high, hit.offset, ~hit.offset};
+    }
+
+    __device__ __forceinline__ void add(const Run& other) {
+        count += other.count;
+        sum += other.sum;
+        squares += other.squares;
         if constexpr (sizeof(Key) == 8) {
-            squares_high += __umul64hi(offset, offset) + (squares < square ? 1 : 0);
+            squares_high += other.squares_high + (squares < other.squares ? 1 : 0);
         }
-        highest = max(highest, offset);
-        lowest_inverted = max(lowest_inverted, ~offset);
+        highest = max(highest, other.highest);
+        lowest_inverted = max(lowest_inverted, other.lowest_inverted);
     }
 };
 
-template <int bytes>
-struct AtomicWord {
-    using Type = uint32_t;
-};
-
-template <>
-struct AtomicWord<8> {
-    using Type = Long;
-};
-
 /// Bins in shared memory. A slot belongs to the first bin that asks for it, and the others go to global memory.
+template <bool has_room_for_all>
 class BinCache {
 public:
     /// `slots` is a power of two. The whole block calls this, and waits for itself before it adds.
-    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, uint32_t bins, Tally* tallies)
-        : slots_(slots),
-          is_shared_(bins > slots),
-          tallies_(tallies),
-          ends_(static_cast<End*>(memory)),
-          tags_(reinterpret_cast<uint32_t*>(ends_ + 2 * slots)) {
-        for (uint32_t word = threadIdx.x; word < slots * Layout::bytes / 4; word += blockDim.x) {
-            static_cast<uint32_t*>(memory)[word] = 0;
+    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, Tally* tallies)
+        : bins_(static_cast<Cached*>(memory)), slots_(slots), tallies_(tallies) {
+        for (uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {
+            bins_[slot] = {};
         }
     }
 
     __device__ __forceinline__ void add(const Run& run) {
-        const uint32_t slot = run.bin & (slots_ - 1);
+        Cached& cached = bins_[has_room_for_all ? run.bin : run.bin & (slots_ - 1)];
         const uint32_t tag = run.bin + 1;
-        if (is_shared_ && *static_cast<volatile uint32_t*>(tags_ + slot) != tag) {
-            if (const uint32_t owner = atomicCAS(tags_ + slot, 0U, tag); owner != 0 && owner != tag) {
+        if (!has_room_for_all && *static_cast<volatile uint32_t*>(&cached.tag) != tag) {
+            if (const uint32_t owner = atomicCAS(&cached.tag, 0U, tag); owner != 0 && owner != tag) {
                 spill(tallies_, run);
                 return;
             }
         }
-        const uint32_t sum[3] = {low(run.sum), high(run.sum), 0};
-        const uint32_t squares[5] = {low(run.squares), high(run.squares), low(run.squares_high), high(run.squares_high),
-                                     0};
-        atomicAdd(counts() + slot, run.count);
-        add_words<Layout::sum_words>(sums() + slot, slots_, sum);
-        add_words<Layout::square_words>(square_sums() + slot, slots_, squares);
-        raise_to<End>(ends_ + slot, run.highest);
-        raise_to<End>(ends_ + slots_ + slot, run.lowest_inverted);
+        const uint32_t sum[] = {low(run.sum), high(run.sum)};
+        const uint32_t squares[] = {low(run.squares), high(run.squares), low(run.squares_high), high(run.squares_high)};
+        atomicAdd(&cached.count, run.count);
+        add_words<Cached::sum_words, Cached::sum_words - 1>(cached.sum, sum);
+        add_words<Cached::square_words, Cached::square_words - 1>(cached.squares, squares);
+        raise_to<End>(&cached.highest, run.highest);
+        raise_to<End>(&cached.lowest_inverted, run.lowest_inverted);
     }
 
     /// The whole block calls this, once it has waited for itself.
     __device__ __forceinline__ void flush() {
         for (uint32_t slot = threadIdx.x; slot < slots_; slot += blockDim.x) {
-            if (counts()[slot] == 0) {
+            const Cached& cached = bins_[slot];
+            if (cached.count == 0) {
                 continue;
             }
-            Tally part{counts()[slot], {}, {}, ends_[slot], widen_inverted(ends_[slots_ + slot])};
-#pragma unroll
-            for (uint32_t word = 0; word < Layout::sum_words; ++word) {
-                part.sum[word / 2] |= static_cast<uint64_t>(sums()[word * slots_ + slot]) << (word % 2 * 32);
-            }
-#pragma unroll
-            for (uint32_t word = 0; word < Layout::square_words; ++word) {
-                part.squares[word / 2] |= static_cast<uint64_t>(square_sums()[word * slots_ + slot]) << (word % 2 * 32);
-            }
-            add_to_global(tallies_[is_shared_ ? tags_[slot] - 1 : slot], part);
+            Tally part{cached.count, {}, {}, cached.highest, widen_inverted(cached.lowest_inverted)};
+            memcpy(part.sum, cached.sum, sizeof cached.sum);
+            memcpy(part.squares, cached.squares, sizeof cached.squares);
+            add_to_global(tallies_[has_room_for_all ? slot : cached.tag - 1], part);
         }
     }
 
 private:
-    using Layout = CachedBin<Key>;
-    using End = AtomicWord<sizeof(Key)>::Type;
+    using Cached = CachedBin<Key>;
+    using End = Cached::End;
 
     static __device__ __forceinline__ uint32_t low(uint64_t value) { return static_cast<uint32_t>(value); }
     static __device__ __forceinline__ uint32_t high(uint64_t value) { return static_cast<uint32_t>(value >> 32); }
@@ -145,15 +135,9 @@ private:
                                          widen_inverted(run.lowest_inverted)});
     }
 
-    __device__ __forceinline__ uint32_t* counts() const { return tags_ + slots_; }
-    __device__ __forceinline__ uint32_t* sums() const { return counts() + slots_; }
-    __device__ __forceinline__ uint32_t* square_sums() const { return sums() + Layout::sum_words * slots_; }
-
+    Cached* bins_;
     uint32_t slots_;
-    bool is_shared_;  ///< Whether two bins may ask for one slot.
     Tally* tallies_;
-    End* ends_;  ///< The highest offsets, then the lowest inverted.
-    uint32_t* tags_;
 };
 
 }  // namespace heddle::algorithms::kmeans

@@ -66,8 +66,9 @@ struct Lookup {
     }
 
     template <class Key>
-    HEDDLE_SHARED Hit<Key> find(Key key) const {
+    HEDDLE_SHARED Hit<Key> find(Key key, bool is_valid = true) const {
         Entry entry = directory[slot_of(key)];
+        entry.bits = is_valid ? entry.bits : 0;
         if (!entry.is_inside() && entry.bits != 0) {
             entry = search(windows + entry.first_window(), entry.window_count(), key);
         }

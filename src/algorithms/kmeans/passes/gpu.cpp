@@ -49,8 +49,8 @@ public:
     }
 
     std::vector<Tally> tally(const ResidentCells& cells, const WindowTable& table) override {
-        const std::uint64_t bin_bytes = cells.element.type == HEDDLE_TYPE_FLOAT64 ? CachedBin<std::uint64_t>::bytes
-                                                                                  : CachedBin<std::uint32_t>::bytes;
+        const std::uint64_t bin_bytes = cells.element.type == HEDDLE_TYPE_FLOAT64 ? sizeof(CachedBin<std::uint64_t>)
+                                                                                  : sizeof(CachedBin<std::uint32_t>);
         const std::uint64_t that_fit = (queue_.device().info().max_shared_bytes - directory_bytes) / bin_bytes;
         const auto slots = static_cast<std::uint32_t>(
             std::min<std::uint64_t>({std::bit_ceil(table.bins()), std::bit_floor(that_fit), 2048}));
@@ -58,9 +58,10 @@ public:
         const DeviceTable device_table = upload(table);
         const auto memory = zeroed(table.bins() * sizeof(Tally));
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
-            kernels_.launch("tally", shape_for(view, tally_threads, 2, slots * bin_bytes),
+            kernels_.launch(table.bins() <= slots ? "tally_few_bins" : "tally_many_bins",
+                            shape_for(view, tally_threads, 2, slots * bin_bytes),
                             {cells.values.memory(), cells.mask.memory()}, view, device_table.lookup, slots,
-                            table.bins(), memory->address());
+                            memory->address());
         });
         std::vector<Tally> tallies(table.bins());
         queue_.download(*memory, 0, std::as_writable_bytes(std::span(tallies)));

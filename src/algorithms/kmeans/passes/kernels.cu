@@ -29,33 +29,77 @@ extern "C" __global__ void sample(CellView view, uint64_t* keys) {
     keys[index] = sampled_key<Cell>(view, index);
 }
 
-extern "C" __global__ void __launch_bounds__(tally_threads, sizeof(Key) == 4 ? 2 : 1)
-    tally(CellView view, Lookup global_lookup, uint32_t cache_slots, uint32_t bins, Tally* tallies) {
-    extern __shared__ uint64_t cache_memory[];
-    BinCache cache(cache_memory, cache_slots, bins, tallies);
-    const Lookup lookup = with_shared_directory(global_lookup);
-    for_each_batch(view, [&](const Batch& batch) {
-        Run run;
+/// Adds a quad's cells as one if they lie in one bin, as they do in a smooth field. The threads of a warp would
+/// otherwise queue for that bin's words four times as long.
+template <class Cache>
+__device__ __forceinline__ void add_quad(Cache& cache, const Hit<Key> (&hits)[4]) {
+    if (hits[0].bin == hits[1].bin && hits[0].bin == hits[2].bin && hits[0].bin == hits[3].bin) {
+        if (hits[0].bin != no_bin) {
+            Run run = Run::of(hits[0]);
 #pragma unroll
-        for (int i = 0; i < Batch::size; ++i) {
-            const Hit<Key> hit = batch.is_valid(i, view.validity) ? lookup.find(batch.key(i)) : Hit<Key>{no_bin, 0};
-            if (hit.bin == no_bin) {
-                continue;
+            for (int i = 1; i < 4; ++i) {
+                run.add(Run::of(hits[i]));
             }
-            if (hit.bin != run.bin) {
-                if (run.count != 0) {
-                    cache.add(run);
-                }
-                run = {hit.bin};
-            }
-            run.add(hit.offset);
-        }
-        if (run.count != 0) {
             cache.add(run);
+        }
+        return;
+    }
+#pragma unroll
+    for (const Hit<Key>& hit : hits) {
+        if (hit.bin != no_bin) {
+            cache.add(Run::of(hit));
+        }
+    }
+}
+
+template <bool has_room_for_all>
+__device__ __forceinline__ void tally(const CellView& view, const Lookup& global_lookup, uint32_t slots,
+                                      Tally* tallies) {
+    extern __shared__ uint64_t cache_memory[];
+    BinCache<has_room_for_all> cache(cache_memory, slots, tallies);
+    const Lookup lookup = with_shared_directory(global_lookup);
+    for_each_batch(view, [&](Batch batch) {
+    // Unrolled, it would be slow to compile, and users wait for that.
+#pragma unroll 1
+        for (int quad = 0; quad < Batch::quads; ++quad) {
+            Hit<Key> hits[4];
+#pragma unroll
+            for (int i = 0; i < 4; ++i) {
+                hits[i] = lookup.find(batch.key(i), batch.is_valid(i, view.validity));
+            }
+            add_quad(cache, hits);
+            batch.drop_first_quad();
         }
     });
     __syncthreads();
     cache.flush();
+}
+
+extern "C" __global__ void __launch_bounds__(tally_threads, sizeof(Key) == 4 ? 2 : 1)
+    tally_few_bins(CellView view, Lookup lookup, uint32_t slots, Tally* tallies) {
+    tally<true>(view, lookup, slots, tallies);
+}
+
+extern "C" __global__ void __launch_bounds__(tally_threads, sizeof(Key) == 4 ? 2 : 1)
+    tally_many_bins(CellView view, Lookup lookup, uint32_t slots, Tally* tallies) {
+    tally<false>(view, lookup, slots, tallies);
+}
+
+/// A bit for each of the batch's valid cells that lies in a window. Few do, so those that may are read again, one by
+/// one.
+__device__ __forceinline__ uint32_t hits_in(const Batch& batch, const CellView& view, const Lookup& lookup) {
+    uint32_t hits = 0;
+#pragma unroll
+    for (int i = 0; i < Batch::size; ++i) {
+        hits |= lookup.directory[lookup.slot_of(batch.key(i))].bits != 0 ? 1U << i : 0;
+    }
+    hits &= ~batch.absent;
+    for (uint32_t left = hits; left != 0; left &= left - 1) {
+        const int i = __ffs(left) - 1;
+        const Key key = key_of(static_cast<const Cell*>(view.values)[batch.position(i)]);
+        hits ^= view.validity.admits(key) && lookup.find(key).bin != no_bin ? 0 : 1U << i;
+    }
+    return hits;
 }
 
 extern "C" __global__ void __launch_bounds__(stream_threads)
@@ -68,13 +112,7 @@ extern "C" __global__ void __launch_bounds__(stream_threads)
     }
     const Lookup lookup = with_shared_directory(global_lookup);
     for_each_batch(view, [&](const Batch& batch) {
-        uint32_t hits = 0;
-#pragma unroll
-        for (int i = 0; i < Batch::size; ++i) {
-            if (batch.is_valid(i, view.validity) && lookup.find(batch.key(i)).bin != no_bin) {
-                hits |= 1U << i;
-            }
-        }
+        uint32_t hits = hits_in(batch, view, lookup);
         uint64_t at = hits == 0 ? 0 : atomicAdd(&found_in_block, static_cast<uint32_t>(__popc(hits)));
         __syncthreads();
         if (threadIdx.x == 0 && found_in_block != 0) {
@@ -82,15 +120,8 @@ extern "C" __global__ void __launch_bounds__(stream_threads)
             found_in_block = 0;
         }
         __syncthreads();
-        if (hits == 0) {
-            return;
-        }
-        at += block_first;
-#pragma unroll
-        for (int i = 0; i < Batch::size; ++i) {
-            if ((hits & (1U << i)) != 0 && at < room) {
-                gathered[at++] = batch.cell(i);
-            }
+        for (at += hits == 0 ? 0 : block_first; hits != 0 && at < room; hits &= hits - 1) {
+            gathered[at++] = static_cast<const Cell*>(view.values)[batch.position(__ffs(hits) - 1)];
         }
     });
 }

@@ -11,14 +11,31 @@ constexpr uint32_t stream_threads = 256;  ///< Of the kernels that do little but
 /// Keeps a block's counts within 32 bits.
 constexpr uint64_t most_cells_per_launch = uint64_t{1} << 31;
 
-/// A bin in shared memory, in 32-bit words, because only those have fast atomics. Offsets have 23 or 52 bits.
+template <class Key>
+struct AtomicWord {
+    using Type = uint32_t;
+};
+
+template <>
+struct AtomicWord<uint64_t> {
+    using Type = unsigned long long;
+};
+
+// NOLINTBEGIN(modernize-avoid-c-arrays): device code has no std::array.
+/// A Tally in shared memory, where only 32-bit words can be added to quickly. Offsets have 23 or 52 bits.
 template <class Key>
 struct CachedBin {
-    static constexpr uint32_t key_words = sizeof(Key) / 4;
-    static constexpr uint32_t sum_words = key_words + 1;
-    static constexpr uint32_t square_words = (2 * key_words) + 1;
-    /// With the highest and lowest offset, the count and the bin's number.
-    static constexpr uint32_t bytes = 4 * (sum_words + square_words + (2 * key_words) + 2);
+    using End = typename AtomicWord<Key>::Type;
+    static constexpr int sum_words = (sizeof(Key) / 4) + 1;
+    static constexpr int square_words = (sizeof(Key) / 2) + 1;
+
+    End highest;
+    End lowest_inverted;
+    uint32_t tag;  ///< The bin's number plus one.
+    uint32_t count;
+    uint32_t sum[sum_words];
+    uint32_t squares[square_words];
 };
+// NOLINTEND(modernize-avoid-c-arrays)
 
 }  // namespace heddle::algorithms::kmeans

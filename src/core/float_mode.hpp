@@ -29,7 +29,7 @@ public:
 private:
 #ifdef __x86_64__
     // A switch would take as long as a small dot does.
-    bool must_switch_ = (_mm_getcsr() & ~unsigned{_MM_EXCEPT_MASK}) != _MM_MASK_MASK;
+    bool must_switch_ = (_mm_getcsr() | _MM_EXCEPT_MASK) != (_MM_MASK_MASK | _MM_EXCEPT_MASK);
 #else
     bool must_switch_ = true;
 #endif

@@ -44,7 +44,8 @@ const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
         return cpu_is_sooner;
     }
     // Many calls together repay a start that none would alone.
-    if (!cuda::is_warm() && (forgone_seconds.get() += on_cpu - on_gpu) <= gpu_start_seconds) {
+    const double saving = on_cpu - on_gpu;
+    if (!cuda::is_warm() && forgone_seconds.get().fetch_add(saving) + saving <= gpu_start_seconds) {
         return "the data is on the host, and the CPU should finish before a GPU had started";
     }
     return cuda::device_count() == 0 ? "no GPU is usable" : nullptr;

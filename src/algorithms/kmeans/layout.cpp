@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -70,7 +71,7 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
     const auto is_sampled = [](const Stretch& stretch) { return stretch.samples > 0; };
     const auto before = static_cast<std::size_t>(std::ranges::find_if(stretches, is_sampled) - stretches.begin());
     const auto until =
-        static_cast<std::size_t>(stretches.rend() - std::find_if(stretches.rbegin(), stretches.rend(), is_sampled));
+        static_cast<std::size_t>(stretches.rend() - std::ranges::find_if(std::views::reverse(stretches), is_sampled));
 
     std::vector<Window> windows;
     windows.reserve(stretches.size());

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <array>
+#include <type_traits>
 #include <vector>
 
 #include "algorithms/reductions/kernels.hpp"
+#include "algorithms/reductions/products.hpp"
 #include "core/thread_pool.hpp"
-#include "cpu/prefetch.hpp"
 
 namespace heddle::algorithms::reductions {
 namespace {
@@ -26,24 +27,10 @@ double fold(Lanes<double>& lanes) {
     return lanes[0];
 }
 
-/// Calls add(lane, index) for each of a tile's `count` cells. It takes `group` lanes down `rows` rows at a time, so
-/// that their sums can stay in registers. That order is lost on the processor's prefetcher, so it prefetches `read`
-/// itself.
-template <std::uint64_t rows, std::uint64_t group, class Add, class... Cell>
-void for_each_cell(std::uint64_t count, const Add& add, const Cell*... read) {
-    std::uint64_t row = 0;
-    for (; row + (rows * tile_lanes) <= count; row += rows * tile_lanes) {
-        for (std::uint64_t first = 0; first < tile_lanes; first += group) {
-            (cpu::prefetch_ahead<rows * group>(read + row + (rows * first)), ...);
-#pragma GCC unroll 1
-            for (std::uint64_t lane = first; lane < first + group; ++lane) {
-#pragma GCC unroll 4
-                for (std::uint64_t down = 0; down < rows; ++down) {
-                    add(lane, row + (down * tile_lanes) + lane);
-                }
-            }
-        }
-    }
+/// Calls add(lane, index) for each of a tile's cells from the start of `row` to `count`, in whole rows as far as it
+/// can.
+template <class Add>
+void for_each_cell(std::uint64_t row, std::uint64_t count, const Add& add) {
     for (; row + tile_lanes <= count; row += tile_lanes) {
         for (std::uint64_t lane = 0; lane < tile_lanes; ++lane) {
             add(lane, row + lane);
@@ -55,14 +42,15 @@ void for_each_cell(std::uint64_t count, const Add& add, const Cell*... read) {
 }
 
 template <class Cell>
-double dot_of_tile(const Cell* x, const Cell* y, std::uint64_t count) {
+double dot_of_tile(cpu::SimdLevel level, const Cell* x, const Cell* y, std::uint64_t count) {
     alignas(64) Lanes<double> sums{};
-    for_each_cell<4, 16>(
-        count,
-        [&](std::uint64_t lane, std::uint64_t at) {
-            sums[lane] += static_cast<double>(x[at]) * static_cast<double>(y[at]);
-        },
-        x, y);
+    std::uint64_t done = 0;
+    if constexpr (std::is_same_v<Cell, float>) {
+        done = add_rows_of_products(level, sums.data(), x, y, count);
+    }
+    for_each_cell(done, count, [&](std::uint64_t lane, std::uint64_t at) {
+        sums[lane] += static_cast<double>(x[at]) * static_cast<double>(y[at]);
+    });
     return fold(sums);
 }
 
@@ -73,18 +61,15 @@ Summary summary_of_tile(const Cell* values, std::uint64_t count, const Validity 
     Key counted = 0;
     Key least = ~Key{0};
     Key greatest = 0;
-    for_each_cell<1, tile_lanes>(
-        count,
-        [&](std::uint64_t lane, std::uint64_t at) {
-            const Key key = key_of(values[at]);
-            // All ones for a valid cell: the vectoriser takes masks more readily than conditions.
-            const Key valid = Key{0} - (static_cast<Key>(validity.admits(key)) & static_cast<Key>(unmasked(at)));
-            sums[lane] += static_cast<double>(cell_of<Cell>((key & valid) | (key_of_zero<Cell> & ~valid)));
-            counted -= valid;
-            least = std::min<Key>(least, key | ~valid);
-            greatest = std::max<Key>(greatest, key & valid);
-        },
-        values);
+    for_each_cell(0, count, [&](std::uint64_t lane, std::uint64_t at) {
+        const Key key = key_of(values[at]);
+        // All ones for a valid cell: the vectoriser takes masks more readily than conditions.
+        const Key valid = Key{0} - (static_cast<Key>(validity.admits(key)) & static_cast<Key>(unmasked(at)));
+        sums[lane] += static_cast<double>(cell_of<Cell>((key & valid) | (key_of_zero<Cell> & ~valid)));
+        counted -= valid;
+        least = std::min<Key>(least, key | ~valid);
+        greatest = std::max<Key>(greatest, key & valid);
+    });
     return {fold(sums), counted, least, greatest};
 }
 
@@ -117,7 +102,7 @@ double dot_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const DotOpera
         const auto* x = static_cast<const Cell*>(operands.x.address());
         const auto* y = static_cast<const Cell*>(operands.y.address());
         return reduce_tiles<double>(queue, level, operands.count, [=](std::uint64_t first, std::uint64_t count) {
-            return dot_of_tile(x + first, y + first, count);
+            return dot_of_tile(level, x + first, y + first, count);
         });
     };
     return operands.type == HEDDLE_TYPE_FLOAT32 ? of_type(float{}) : of_type(double{});

@@ -93,6 +93,7 @@ private:
         }
         std::erase_if(leaves, [](const Span<Real>& leaf) { return !leaf.is_open; });
         std::vector<Real> claims;
+        claims.reserve(leaves.size());
         for (const Span<Real>& leaf : leaves) {
             claims.push_back(std::cbrt(leaf.spread()));
         }

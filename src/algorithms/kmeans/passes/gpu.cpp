@@ -52,8 +52,8 @@ public:
         const std::uint64_t bin_bytes = cells.element.type == HEDDLE_TYPE_FLOAT64 ? sizeof(CachedBin<std::uint64_t>)
                                                                                   : sizeof(CachedBin<std::uint32_t>);
         const std::uint64_t that_fit = (queue_.device().info().max_shared_bytes - directory_bytes) / bin_bytes;
-        const auto slots = static_cast<std::uint32_t>(
-            std::min<std::uint64_t>({std::bit_ceil(table.bins()), std::bit_floor(that_fit), 2048}));
+        const auto most_slots = static_cast<std::uint32_t>(std::bit_floor(std::min<std::uint64_t>(that_fit, 2048)));
+        const std::uint32_t slots = std::min(std::bit_ceil(table.bins()), most_slots);
 
         const DeviceTable device_table = upload(table);
         const auto memory = zeroed(table.bins() * sizeof(Tally));

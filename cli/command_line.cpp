@@ -30,8 +30,8 @@ std::uint32_t parse_positive(Text text, Text option) {
 void add_extent(CLI::App& app, Text name, Text value_name, Text help, std::optional<Extent>& extent) {
     add_option(app, name, value_name, help, [&extent, name](Text text) {
         std::vector<std::uint64_t> sizes = parse_counts(text, name);
-        if (sizes.size() > 3) {
-            refuse("{} takes one, two or three sizes, but is \"{}\".", name, text);
+        if (sizes.size() > 3 || std::ranges::count(sizes, 0) != 0) {
+            refuse("{} takes one, two or three sizes of 1 or more, but is \"{}\".", name, text);
         }
         sizes.resize(3, 1);
         extent.emplace(sizes[0], sizes[1], sizes[2]);

@@ -21,8 +21,7 @@ Grid grid_of(const RunArguments& arguments) {
 
 double timed_launch(const Kernel& kernel, const Grid& grid, const Queue& queue, std::span<const heddle_value> values,
                     bool json) {
-    const os::StdoutOnStderr diverted(json);                 // A kernel's printf would spoil JSON.
-    kernel.launch_values(Grid::cover(0).on(queue), values);  // Runs nothing; keeps first-call costs out of the time.
+    const os::StdoutOnStderr diverted(json);  // A kernel's printf would spoil JSON.
     const Event start = queue.record();
     kernel.launch_values(grid.on(queue), values);
     const Event end = queue.record();

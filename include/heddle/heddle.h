@@ -283,7 +283,7 @@ HEDDLE_API void heddle_kernel_release(heddle_kernel* kernel);
 
 enum {
     /* `grid` counts threads, and is rounded up to whole blocks. A block of all zeros is then 256 threads: 256 x 1,
-     * or 16 x 16 for a grid with a second dimension. Covering nothing checks the arguments and runs nothing. */
+     * or 16 x 16 for a grid with a second dimension. A size of 0 is refused, as in any grid. */
     HEDDLE_LAUNCH_COVER = 1,
     /* Return once queued, even with host arrays. They must stay alive and untouched until heddle_queue_wait. */
     HEDDLE_LAUNCH_ASYNC = 2

@@ -164,10 +164,9 @@ void launch(const Kernel& kernel, const LaunchRequest& request, std::span<const 
     }
     check_argument_count(kernel.signature, arguments.size());
     Arguments bound(kernel, arguments);
-    if (const std::optional<LaunchShape> shape = check_shape(kernel, request.shape)) {
-        Queue* queue = request.queue != nullptr ? request.queue : bound.first_buffers_queue();
-        bound.run(queue != nullptr ? *queue : *kernel.device->default_queue(), *kernel.function, *shape, request.async);
-    }
+    const LaunchShape shape = check_shape(kernel, request.shape);
+    Queue* queue = request.queue != nullptr ? request.queue : bound.first_buffers_queue();
+    bound.run(queue != nullptr ? *queue : *kernel.device->default_queue(), *kernel.function, shape, request.async);
 }
 
 }  // namespace heddle::core

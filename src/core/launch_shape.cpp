@@ -37,7 +37,7 @@ Extent default_block(const Extent& threads, std::uint64_t most) {
 
 }  // namespace
 
-std::optional<LaunchShape> check_shape(const Kernel& kernel, const ShapeRequest& request) {
+LaunchShape check_shape(const Kernel& kernel, const ShapeRequest& request) {
     const DeviceInfo& device = kernel.device->info();
     const FunctionLimits& limits = kernel.function->limits();
     LaunchShape shape;
@@ -62,11 +62,11 @@ std::optional<LaunchShape> check_shape(const Kernel& kernel, const ShapeRequest&
 
     Extent grid = request.grid;
     if (request.cover) {
-        if (grid[0] != 0 && grid[1] == 0 && grid[2] == 0) {
-            refuse(kernel, "it is to cover {} x 0 x 0 threads. Set unused dimensions to 1.", grid[0]);
-        }
         if (std::ranges::count(grid, 0) != 0) {
-            return std::nullopt;
+            refuse(kernel,
+                   "it must cover at least 1 x 1 x 1 threads, but is to cover {}. Set unused dimensions to 1, and skip "
+                   "a launch that has no work.",
+                   fmt::join(grid, " x "));
         }
         for (std::size_t axis = 0; axis < grid.size(); ++axis) {
             grid[axis] = ((grid[axis] - 1) / block[axis]) + 1;

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 
 #include "core/device.hpp"
 #include "core/kernel.hpp"
@@ -17,7 +16,7 @@ struct ShapeRequest {
     bool cover = false;  ///< See HEDDLE_LAUNCH_COVER.
 };
 
-/// Refuses a shape past the limits of the kernel or its device. Empty for a cover of nothing.
-std::optional<LaunchShape> check_shape(const Kernel& kernel, const ShapeRequest& request);
+/// Refuses a shape that is empty, or past the limits of the device or the kernel.
+LaunchShape check_shape(const Kernel& kernel, const ShapeRequest& request);
 
 }  // namespace heddle::core

@@ -143,9 +143,7 @@ TEST_F(Launch, CoversWithWholeBlocks) {
     EXPECT_EQ(shape_of(Grid::cover(257)), (Shape{2, 1, 256, 1}));
     EXPECT_EQ(shape_of(Grid::cover({33, 16})), (Shape{3, 1, 16, 16}));
     EXPECT_EQ(shape_of(Grid::cover({33, 5}, {32, 2})), (Shape{2, 3, 32, 2}));
-    EXPECT_EQ(shape_of(Grid::cover(0)), Shape(4));
     EXPECT_EQ(shape_of(Grid::cover(1000), "narrow")[0], 64U);
-    EXPECT_TRUE(is_refused({"(n)"}, [&] { saxpy.launch(Grid::cover(0), 2, x, y, 0.5); }));
     Floats none;
     saxpy.launch(one_thread, 2, none, none, 0);
 }
@@ -162,7 +160,9 @@ TEST_F(Launch, RefusesShapesPastTheLimits) {
     EXPECT_TRUE(refuses(Grid({1, 65536}, 1), {"65535", "65536"}));
     EXPECT_TRUE(refuses(Grid((1LL << 32) + 1, 1), {"2147483647", "4294967297"}));
     EXPECT_TRUE(refuses(Grid::cover(-1), {"2147483647"}));
-    EXPECT_TRUE(refuses(Grid::cover({3, 0, 0}), {"unused dimensions"}));
+    for (const Extent empty : {Extent(0), Extent(3, 0), Extent(3, 1, 0), Extent(3, 0, 0), Extent(0, 0, 0)}) {
+        EXPECT_TRUE(refuses(Grid::cover(empty), {"at least 1 x 1 x 1", "unused dimensions"}));
+    }
     EXPECT_TRUE(refuses(one_thread.shared(shared + 1), {std::to_string(shared), "shared memory"}));
     std::vector<unsigned> out(1);
     EXPECT_TRUE(

@@ -300,7 +300,8 @@ typedef struct heddle_launch_options {
 
 /* Checks the arguments against the kernel's signature, and the shape against the device. A host array is copied in,
  * and back unless its parameter points to const; the call then returns when the results are back. With buffers alone
- * it returns once queued, and a fault shows at the next wait. */
+ * it returns once queued, and a fault shows at the next wait. It keeps the order of each buffer's own queue, except
+ * that with `queue` set, a buffer for a pointer to const is left to the caller's events. */
 HEDDLE_API heddle_status heddle_launch(heddle_kernel* kernel, const heddle_launch_options* options,
                                        const heddle_value* arguments, uint64_t argument_count);
 

@@ -69,8 +69,12 @@ void check_array(const Parameter& pointer, const Value& value, const Device& dev
 /// One launch's arguments, checked and converted.
 class Arguments {
 public:
-    Arguments(const Kernel& kernel, std::span<const Value> values)
-        : words_(values.size(), &arena_), parameters_(values.size(), &arena_) {
+    /// `queue` is the one that the caller chose, or null.
+    Arguments(const Kernel& kernel, std::span<const Value> values, Queue* queue)
+        : words_(values.size(), &arena_),
+          parameters_(values.size(), &arena_),
+          queue_(queue),
+          is_queue_chosen_(queue != nullptr) {
         used_.reserve(values.size());
         for (std::size_t index = 0; index < values.size(); ++index) {
             try {
@@ -79,7 +83,7 @@ public:
                 refuse_argument(kernel.signature, index, error.what());
             }
         }
-        if (const HostArrays::Entry* misaligned = host_arrays_.lay_out()) {
+        if (const HostArrays::Entry* misaligned = host_arrays_.empty() ? nullptr : host_arrays_.lay_out()) {
             refuse_argument(kernel.signature, misaligned->argument,
                             fmt::format("It overlaps another array at a distance that is no multiple of the {} bytes "
                                         "that its type needs. Pass a copy.",
@@ -87,16 +91,16 @@ public:
         }
     }
 
-    /// Null with no buffer.
-    Queue* first_buffers_queue() const { return queue_; }
+    /// The chosen queue, else that of the first buffer, else null.
+    Queue* queue() const { return queue_; }
 
     void run(Queue& queue, Function& function, const LaunchShape& shape, bool async) {
         if (host_arrays_.empty()) {
-            queue.launch(function, shape, parameters_.data(), used_);
+            launch_in_order(queue, function, shape);
             return;
         }
         host_arrays_.copy_in(queue, words_);
-        queue.launch(function, shape, parameters_.data(), used_);
+        launch_in_order(queue, function, shape);
         host_arrays_.copy_back(queue, async);
         if (!async) {
             queue.wait();
@@ -104,6 +108,28 @@ public:
     }
 
 private:
+    void launch_in_order(Queue& queue, Function& function, const LaunchShape& shape) {
+        for (Queue* other : other_queues_) {
+            queue.after(*other->record());
+        }
+        queue.launch(function, shape, parameters_.data(), used_);
+        if (!other_queues_.empty()) {
+            const std::shared_ptr<Event> launched = queue.record();
+            for (Queue* other : other_queues_) {
+                other->after(*launched);
+            }
+        }
+    }
+
+    void note_queue(Queue* owner, const Parameter& pointer) {
+        queue_ = queue_ == nullptr ? owner : queue_;
+        // Ordering each reader with the buffer's queue would order the readers with one another.
+        const bool is_left_to_events = is_queue_chosen_ && pointer.is_const;
+        if (owner != queue_ && !is_left_to_events && std::ranges::count(other_queues_, owner) == 0) {
+            other_queues_.push_back(owner);
+        }
+    }
+
     void bind(std::size_t index, const Parameter& parameter, const Value& value, const Device& device) {
         std::uint64_t& word = words_[index];
         if (!parameter.is_pointer) {
@@ -119,7 +145,7 @@ private:
         if (const Buffer* buffer = value.array.buffer) {
             word = buffer->address();
             used_.push_back(buffer->memory.get());
-            queue_ = queue_ == nullptr ? buffer->queue.get() : queue_;
+            note_queue(buffer->queue.get(), parameter);
         } else {
             host_arrays_.add({.host = {value.array.host, value.array.bytes()},
                               .alignment = alignment_of(parameter),
@@ -128,14 +154,16 @@ private:
         }
     }
 
-    // A launch on buffers, with up to 32 arguments, allocates nothing.
+    // A launch on one queue's buffers, with up to 32 arguments, allocates nothing.
     alignas(std::uint64_t) std::array<std::byte, std::size_t{32} * 3 * sizeof(std::uint64_t)> storage_;
     std::pmr::monotonic_buffer_resource arena_{storage_.data(), storage_.size()};
     std::pmr::vector<std::uint64_t> words_;  ///< Each argument's number or address.
     std::pmr::vector<void*> parameters_;
     std::pmr::vector<Memory*> used_{&arena_};
     HostArrays host_arrays_;
-    Queue* queue_ = nullptr;
+    Queue* queue_;
+    bool is_queue_chosen_;
+    std::vector<Queue*> other_queues_;  ///< The launch takes its place in their order too.
 };
 
 }  // namespace
@@ -163,9 +191,9 @@ void launch(const Kernel& kernel, const LaunchRequest& request, std::span<const 
              kernel.signature.name, kernel.device->info().id, request.queue->device().info().id);
     }
     check_argument_count(kernel.signature, arguments.size());
-    Arguments bound(kernel, arguments);
+    Arguments bound(kernel, arguments, request.queue);
     const LaunchShape shape = check_shape(kernel, request.shape);
-    Queue* queue = request.queue != nullptr ? request.queue : bound.first_buffers_queue();
+    Queue* queue = bound.queue();
     bound.run(queue != nullptr ? *queue : *kernel.device->default_queue(), *kernel.function, shape, request.async);
 }
 

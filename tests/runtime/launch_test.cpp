@@ -218,6 +218,27 @@ TEST_F(Launch, RunsOnTheQueueOfItsFirstBufferOrAfterAnEvent) {
     EXPECT_EQ(out[0], 5);
 }
 
+TEST_F(Launch, KeepsTheOrderOfEachBuffersQueue) {
+    const Queue other = device.create_queue();
+    const Buffer<int> source(other, Ints{5});
+    const Buffer<int> out(device, Ints{0});
+    slow_copy.launch(one_thread, source, out, 1);
+    EXPECT_EQ(out.download(), Ints{5});
+
+    slow_copy.launch(one_thread, Buffer<int>(device, Ints{6}), out, 1);
+    set.launch(one_thread.on(other), out, 7);
+    EXPECT_EQ(out.download(), Ints{7});
+
+    // The first buffer picks the queue, and the second is only read.
+    const Buffer<int> pair(other, 2);
+    const Buffer<int> seen(other, 1);
+    slow_copy.launch(one_thread, Buffer<int>(device, Ints{8}), out, 1);
+    kernels().kernel("write_then_read").launch(one_thread, pair, out, seen);
+    out.fill(9);
+    device.queue().wait();
+    EXPECT_EQ(seen.download(), Ints{8});
+}
+
 TEST_F(Launch, IsUnharmedWhenItsInputsAreDroppedAndTheirMemoryIsWanted) {
     const Queue home = device.create_queue();
     const Queue runner = device.create_queue();

@@ -104,6 +104,27 @@ TEST(Driver, ThatRefusesACallIsReportedAndTheGpuGoesOn) {
     });
 }
 
+TEST(Queues, ThatOnlyReadOneBufferDoNotWaitForEachOther) {
+    in_new_process([] {
+        load_driver();  // It runs only the work that a wait depends on.
+        const Kernel copy = kernels().kernel("slow_copy");
+        const Queue left = gpu().create_queue();
+        const Queue right = gpu().create_queue();
+        const Buffer<int> left_out(left, 1);
+        const Buffer<int> right_out(right, 1);
+        const Buffer<int> input(gpu(), Ints{4});
+        const Event uploaded = input.queue().record();
+        left.after(uploaded);
+        right.after(uploaded);
+        copy.launch(Grid(1, 1).on(left), input, left_out, 1);
+        const Event left_done = left.record();
+        copy.launch(Grid(1, 1).on(right), input, right_out, 1);
+        EXPECT_EQ(right_out.download(), Ints{4});
+        EXPECT_FALSE(left_done.is_done());
+        EXPECT_EQ(left_out.download(), Ints{4});
+    });
+}
+
 TEST(Pool, ReusesMemoryAndGivesItBackWhenItIsShort) {
     in_new_process([] {
         load_driver();

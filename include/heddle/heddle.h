@@ -163,6 +163,7 @@ HEDDLE_API heddle_status heddle_queue_wait(heddle_queue* queue);
 HEDDLE_API heddle_status heddle_queue_record(heddle_queue* queue, heddle_event** event);
 /* Work queued from now on starts after `event`. */
 HEDDLE_API heddle_status heddle_queue_after(heddle_queue* queue, heddle_event* event);
+/* Queued work goes on, but results that HEDDLE_LAUNCH_ASYNC still owes to host arrays are dropped: wait first. */
 HEDDLE_API void heddle_queue_release(heddle_queue* queue);
 
 HEDDLE_API heddle_status heddle_event_wait(heddle_event* event);

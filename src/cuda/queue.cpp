@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/error.hpp"
+#include "core/notice.hpp"
 #include "cuda/code.hpp"
 #include "cuda/event.hpp"
 
@@ -38,7 +40,14 @@ public:
 
     // Downloads that nobody waited for are dropped, since their destinations may be gone.
     ~Queue() override {
-        context_.quietly([&] { context_.give_back(stream_); });
+        context_.quietly([&] {
+            context_.give_back(stream_);
+            if (!owed_.empty()) {
+                core::notice(
+                    "A queue was released with no wait after an asynchronous launch, so its results never reached the "
+                    "host arrays. Wait for the queue first.");
+            }
+        });
     }
 
     core::Device& device() const override { return context_.device(); }
@@ -119,6 +128,7 @@ public:
         {
             const std::scoped_lock lock(owed_mutex_);
             deliver_owed();
+            report_loss();
         }
         context_.wait(stream_);
     }
@@ -164,8 +174,25 @@ private:
 
     /// The caller holds the lock throughout, so that no other thread's wait returns before the bytes are there.
     void deliver_owed() {
-        for (const OwedDownload& owed : std::exchange(owed_, {})) {
-            resources_.staging.download(stream_, use(*owed.memory) + owed.offset, owed.destination);
+        try {
+            for (const OwedDownload& owed : std::exchange(owed_, {})) {
+                resources_.staging.download(stream_, use(*owed.memory) + owed.offset, owed.destination);
+            }
+        } catch (const std::exception& error) {
+            // There is no second try, since a caller that has had the error may free the arrays.
+            loss_ = error.what();
+            context_.require_usable();
+            report_loss();
+        }
+    }
+
+    /// For good, since any later wait may be that of the thread whose results these were.
+    void report_loss() const {
+        if (!loss_.empty()) {
+            core::fail(HEDDLE_ERROR_DEVICE,
+                       "The results of an asynchronous launch did not reach their host arrays. {} Every wait for this "
+                       "queue will fail, so launch again on a new one.",
+                       loss_);
         }
     }
 
@@ -175,6 +202,7 @@ private:
     Stream& stream_;
     std::mutex owed_mutex_;
     std::vector<OwedDownload> owed_;
+    std::string loss_;  ///< Why an owed download failed, if one has.
 };
 
 }  // namespace

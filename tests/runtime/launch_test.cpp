@@ -206,6 +206,15 @@ TEST_F(Launch, AsynchronouslyKeepsTheOrderOfHostArrays) {
     EXPECT_EQ(y, result);
 }
 
+TEST_F(Launch, AsynchronouslyOnAQueueThatIsReleasedLeavesTheArraysAndSaysSo) {
+    std::string notices;
+    set_notice_handler([&](std::string_view message) { notices += message; });
+    saxpy.launch_async(Grid::cover(3).on(device.create_queue()), 2, x, y, 3);
+    set_notice_handler({});
+    EXPECT_NE(notices.find("asynchronous launch"), std::string::npos);
+    EXPECT_EQ(y, untouched);
+}
+
 TEST_F(Launch, RunsOnTheQueueOfItsFirstBufferOrAfterAnEvent) {
     const Queue first = device.create_queue();
     const Queue second = device.create_queue();

@@ -104,6 +104,22 @@ TEST(Driver, ThatRefusesACallIsReportedAndTheGpuGoesOn) {
     });
 }
 
+TEST(Queues, ThatLostAsynchronousResultsNeverClaimToHaveThem) {
+    in_new_process([] {
+        load_driver();
+        const Queue queue = gpu().create_queue();
+        Ints cell{0};
+        kernels().kernel("set").launch_async(Grid(1, 1).on(queue), cell, 1);
+        setenv("STAND_IN_cuMemcpyDtoHAsync_v2", "2", 1);
+        EXPECT_TRUE(fails(HEDDLE_ERROR_DEVICE, {"asynchronous", "download"}, [&] { queue.wait(); }));
+        unsetenv("STAND_IN_cuMemcpyDtoHAsync_v2");
+        EXPECT_TRUE(fails(HEDDLE_ERROR_DEVICE, {"asynchronous", "new one"}, [&] { queue.wait(); }));
+        EXPECT_EQ(cell[0], 0);
+        kernels().kernel("set").launch(Grid(1, 1), cell, 2);
+        EXPECT_EQ(cell[0], 2);
+    });
+}
+
 TEST(Queues, ThatOnlyReadOneBufferDoNotWaitForEachOther) {
     in_new_process([] {
         load_driver();  // It runs only the work that a wait depends on.

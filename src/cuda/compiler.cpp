@@ -15,6 +15,7 @@
 #include "cuda/nvrtc/places.hpp"
 #include "cuda/nvrtc/ptx.hpp"
 #include "cuda/nvrtc/search.hpp"
+#include "cuda/nvrtc/use.hpp"
 
 namespace heddle::cuda {
 namespace {
@@ -144,6 +145,7 @@ public:
     const std::vector<fs::path>& system_folders() const override { return header_folders_; }
 
     core::Translation translate(const core::Unit& unit) const override {
+        const NvrtcUse use;
         const NvrtcLibrary& nvrtc = library();
         Program program(nvrtc, unit);
         for (const std::string& kernel : unit.kernels) {

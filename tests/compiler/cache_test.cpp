@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "compiler/sandbox.hpp"
 #include "core/files.hpp"
@@ -49,6 +50,28 @@ TEST_F(Cache, ServesSixteenProcessesThatStartWithNone) {
     }
     EXPECT_TRUE(compile(plain_kernel).from_cache());
     EXPECT_EQ(entries().size(), 2U) << "the code, and the facts of NVRTC";
+}
+
+TEST_F(Cache, IsAllThatAChildHasIfItWasForkedDuringACompile) {
+    ASSERT_TRUE(compiles());
+    const std::jthread compiling([](const std::stop_token& stop) {
+        for (int round = 0; !stop.stop_requested(); ++round) {
+            compile("__global__ void busy" + std::to_string(round) + "() {}");
+        }
+    });
+    bool was_refused = false;
+    // A fork may fall between two compiles, and then the child can compile.
+    for (int attempt = 0; attempt < 100 && !was_refused; ++attempt) {
+        const pid_t child = start_child([&] {
+            alarm(120);  // A hang fails the test.
+            const auto miss = [&] { compile("__global__ void fresh" + std::to_string(attempt) + "() {}"); };
+            return compiles() && fails(miss, HEDDLE_ERROR_NO_COMPILER, {"forked while", "new program"});
+        });
+        const int status = status_of(child);
+        ASSERT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) <= 1) << status;
+        was_refused = status == 0;
+    }
+    EXPECT_TRUE(was_refused);
 }
 
 TEST_F(Cache, GivesBackTheSameCode) {

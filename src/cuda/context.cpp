@@ -7,13 +7,13 @@
 namespace heddle::cuda {
 namespace {
 
-/// The errors after which the driver refuses every call.
+/// The errors after which the driver refuses every call, or the GPU's memory cannot be trusted.
 bool is_fault(Result result) {
     constexpr std::array faults{
-        error_contained,       error_illegal_address,     error_launch_timeout,     error_assert,
-        error_hardware_stack,  error_illegal_instruction, error_misaligned_address, error_invalid_address_space,
-        error_invalid_pc,      error_launch_failed,       error_tensor_memory_leak, error_mps_client_terminated,
-        error_external_device,
+        error_contained,       error_illegal_address,     error_launch_timeout,       error_assert,
+        error_hardware_stack,  error_illegal_instruction, error_misaligned_address,   error_invalid_address_space,
+        error_invalid_pc,      error_launch_failed,       error_tensor_memory_leak,   error_mps_client_terminated,
+        error_external_device, error_ecc_uncorrectable,   error_nvlink_uncorrectable,
     };
     return std::ranges::find(faults, result) != faults.end();
 }
@@ -24,6 +24,8 @@ const char* likely_cause(Result fault) {
         case error_misaligned_address: return " Check its pointer casts.";
         case error_assert: return " The assertion is on standard error.";
         case error_launch_timeout: return " A GPU that drives a display limits a kernel's time: split the work.";
+        case error_ecc_uncorrectable:
+        case error_nvlink_uncorrectable: return " The cause is in the hardware: see `nvidia-smi -q`.";
         default: return "";
     }
 }

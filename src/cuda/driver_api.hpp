@@ -29,6 +29,8 @@ using FunctionHandle = CUfunc_st*;
     X(error_not_initialized, CUDA_ERROR_NOT_INITIALIZED, 3)                                  \
     X(error_stub_library, CUDA_ERROR_STUB_LIBRARY, 34)                                       \
     X(error_no_device, CUDA_ERROR_NO_DEVICE, 100)                                            \
+    X(error_ecc_uncorrectable, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                            \
+    X(error_nvlink_uncorrectable, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                      \
     X(error_unsupported_ptx, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                        \
     X(error_contained, CUDA_ERROR_CONTAINED, 226)                                            \
     X(error_not_ready, CUDA_ERROR_NOT_READY, 600)                                            \

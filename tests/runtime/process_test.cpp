@@ -214,6 +214,19 @@ TEST(Fault, IsNamedByEveryLaterCall) {
     });
 }
 
+TEST(Fault, OfTheHardwareLastsToo) {
+    for (const char* uncorrectable : {"214", "220"}) {
+        in_new_process([&] {
+            load_driver();
+            expect_lasting_fault("set", "hardware", [&] {
+                Ints cell{0};
+                setenv("STAND_IN_cuEventSynchronize", uncorrectable, 1);
+                kernels().kernel("set").launch(Grid(1, 1), cell, 1);
+            });
+        });
+    }
+}
+
 TEST(Fault, ThatAReleaseMeetsShowsAtTheNextCall) {
     in_new_process(
         [] {

@@ -135,6 +135,8 @@ HEDDLE_API heddle_status heddle_gpu_count(uint32_t* count);
  * else a GPU if there is one, else the CPU. */
 HEDDLE_API heddle_status heddle_device_open(const char* name, heddle_device** device);
 HEDDLE_API heddle_status heddle_device_get_info(const heddle_device* device, heddle_device_info* info);
+/* Gives back the released memory that is kept for reuse, after waiting for any work that still uses it. */
+HEDDLE_API heddle_status heddle_device_trim(heddle_device* device);
 HEDDLE_API void heddle_device_release(heddle_device* device);
 
 /* JSON on the driver, NVRTC, NVIDIA's headers and the cache: what was found, the places tried, and the remedies. */

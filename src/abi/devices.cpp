@@ -53,6 +53,10 @@ heddle_status heddle_device_get_info(const heddle_device* device, heddle_device_
     });
 }
 
+heddle_status heddle_device_trim(heddle_device* device) {
+    return guarded([&] { required(device, "heddle_device_trim: device").device->trim(); });
+}
+
 void heddle_device_release(heddle_device* device) {
     delete device;
 }

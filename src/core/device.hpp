@@ -121,6 +121,8 @@ public:
     virtual std::shared_ptr<Queue> default_queue() = 0;
     /// `units` is 0 for the whole device.
     virtual std::shared_ptr<Queue> create_queue(std::uint32_t units) = 0;
+    /// Frees the memory that is kept for reuse.
+    virtual void trim() = 0;
     virtual std::shared_ptr<const Compiler> compiler() = 0;
     virtual std::shared_ptr<LoadedCode> load(const std::string& image) = 0;
 };

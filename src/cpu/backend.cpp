@@ -115,6 +115,7 @@ public:
         return std::make_shared<Queue>(units == 0 ? info_.units : units);
     }
 
+    void trim() override {}
     std::shared_ptr<const core::Compiler> compiler() override { refuse_user_kernels(); }
     std::shared_ptr<core::LoadedCode> load(const std::string& /*image*/) override { refuse_user_kernels(); }
 

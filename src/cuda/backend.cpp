@@ -62,6 +62,16 @@ public:
         return make_queue(start().resources);
     }
 
+    void trim() override {
+        require_usable();
+        if (context() != nullptr) {
+            Resources& resources = start().resources;
+            const Context::Scope scope(resources.context);
+            resources.device_memory.free_idle();
+            resources.host_memory.free_idle();
+        }
+    }
+
     std::shared_ptr<const core::Compiler> compiler() override {
         require_usable();
         const std::scoped_lock lock(compiler_mutex_);

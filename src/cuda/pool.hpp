@@ -21,6 +21,8 @@ public:
 
     /// Needs a Scope.
     std::shared_ptr<Memory> allocate(std::uint64_t bytes, Stream& stream);
+    /// Needs a Scope. It waits for the work that may still use those blocks.
+    void free_idle();
 
 private:
     class Allocation;
@@ -37,7 +39,6 @@ private:
     [[noreturn]] void refuse(std::uint64_t bytes);
     void keep(Block block);
     void free(const Block& block);
-    void free_idle();
 
     Context& context_;
     core::Residence residence_;

@@ -366,6 +366,7 @@ public:
     const core::DeviceInfo& info() const override { return info_; }
     std::shared_ptr<core::Queue> default_queue() override { return nullptr; }
     std::shared_ptr<core::Queue> create_queue(std::uint32_t) override { return nullptr; }
+    void trim() override {}
     std::shared_ptr<const core::Compiler> compiler() override { return cuda::compiler_for("sm_90", 0); }
     std::shared_ptr<core::LoadedCode> load(const std::string&) override { return std::make_shared<Image>(++loads_); }
 

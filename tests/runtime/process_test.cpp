@@ -160,6 +160,22 @@ TEST(Pool, ReusesMemoryAndGivesItBackWhenItIsShort) {
     });
 }
 
+TEST(Pool, GivesBackWhatNobodyHoldsWhenItIsTrimmed) {
+    in_new_process([] {
+        load_driver();
+        const auto allocated = driver_function<std::size_t()>("stand_in_allocated_bytes");
+        Device::cpu().trim();
+        gpu().trim();
+        const Buffer<int> held(gpu(), Ints{1});
+        const std::size_t before = allocated();
+        Buffer<char>(gpu(), 1 << 20).fill(1);
+        EXPECT_GT(allocated(), before);
+        gpu().trim();
+        EXPECT_EQ(allocated(), before);
+        EXPECT_EQ(held.download(), Ints{1});
+    });
+}
+
 TEST(Context, IsThePrimaryOneAndTheCallersIsLeftAsItWas) {
     using Handle = cuda::ContextHandle;
     const auto current = [] {

@@ -206,6 +206,10 @@ int stand_in_allocations() {
     return state.allocations;
 }
 
+std::size_t stand_in_allocated_bytes() {
+    return state.allocated_bytes;
+}
+
 Result cuDriverGetVersion(int* version) {
     *version = setting("VERSION", 13000);
     return setting(__func__);

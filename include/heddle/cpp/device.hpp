@@ -42,6 +42,9 @@ public:
         return Queue(detail::result_of<heddle_queue*>(heddle_queue_create, handle(), &options));
     }
 
+    /// Gives back the released memory that is kept for reuse.
+    void trim() const { check(heddle_device_trim(handle())); }
+
     Module compile(const std::string& source, const CompileOptions& options = {}) const {
         return detail::compile(heddle_compile, handle(), nullptr, source, options);
     }

@@ -1,6 +1,7 @@
 #include "core/files.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <random>
 #include <sstream>
 #include <system_error>
 
@@ -60,8 +62,10 @@ std::optional<std::string> read_file(const fs::path& path) {
 }
 
 void replace_file(const fs::path& path, std::string_view contents) {
-    std::string temporary = path.string() + ".XXXXXX";
-    const int file = mkostemp(temporary.data(), O_CLOEXEC);
+    // Not mkstemp, whose files ignore the umask.
+    std::random_device random;
+    const std::string temporary = fmt::format("{}.{:08x}{:08x}", path.string(), random(), random());
+    const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) {
         throw std::system_error(errno, std::generic_category());
     }

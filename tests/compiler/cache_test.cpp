@@ -1,6 +1,7 @@
 #include "core/cache.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -203,6 +204,15 @@ TEST_F(Cache, DropsWhatWasUsedLongestAgoAndNoOtherFile) {
         EXPECT_TRUE(fs::exists(foreign));
     }
     EXPECT_NE(core::Cache(root / "cache", {.bytes = 99}).write(core::digest("e"), value), std::nullopt);
+}
+
+TEST_F(Cache, GivesItsEntriesThePermissionsOfTheUmask) {
+    for (const mode_t mask : {0022U, 0077U}) {
+        const mode_t before = umask(mask);
+        EXPECT_EQ(core::Cache(root / "own").write(core::digest("a"), ""), std::nullopt);
+        umask(before);
+        EXPECT_EQ(fs::status(core::entries_named(root / "own", "").at(0)).permissions(), fs::perms(0666 & ~mask));
+    }
 }
 
 TEST_F(Cache, LiesInTheUsersCacheFolder) {

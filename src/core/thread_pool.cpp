@@ -14,6 +14,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/cpu_quota.hpp"
 #include "core/float_mode.hpp"
 #include "core/process.hpp"
 
@@ -150,14 +151,20 @@ private:
 
 PerProcess<ThreadPool> pool;
 
+struct Quota {
+    std::uint32_t threads = cpu_quota();
+};
+
+PerProcess<Quota> quota;
+
 }  // namespace
 
 std::uint32_t hardware_threads() {
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return std::max(1U, std::thread::hardware_concurrency());
-    }
-    return static_cast<std::uint32_t>(CPU_COUNT(&allowed));
+    const std::uint32_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                                      ? static_cast<std::uint32_t>(CPU_COUNT(&allowed))
+                                      : std::thread::hardware_concurrency();
+    return std::clamp(threads, 1U, quota.get().threads);
 }
 
 void parallel_for(std::uint64_t count, std::uint32_t workers, const Task& task) {

@@ -5,7 +5,7 @@
 
 namespace heddle::core {
 
-/// The CPU threads that this process may run on.
+/// The CPU threads that this process may run on, and has the quota to keep busy.
 std::uint32_t hardware_threads();
 
 /// Runs task(index, worker) for each index below `count`, on the caller and on pooled threads, `workers` in all at

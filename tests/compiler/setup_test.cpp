@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/sandbox.hpp"
+#include "core/cpu_quota.hpp"
 #include "cuda/backend.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/nvrtc/places.hpp"
@@ -208,6 +209,19 @@ TEST_F(Installation, TheDiagnosisGivesCausesPlacesAndRemedies) {
     set("HEDDLE_CACHE_DIR", write("file", ""));
     EXPECT_TRUE(has_failed("cache", {"cannot be written", root / "file", "HEDDLE_CACHE_DIR"}));
     EXPECT_EQ(heddle_diagnose(nullptr), HEDDLE_ERROR_ARGUMENT);
+}
+
+TEST_F(Installation, TheTightestCpuQuotaAboveTheProcessCounts) {
+    EXPECT_EQ(core::cpu_quota(root), UINT32_MAX);
+    write("proc/self/cgroup", "1:cpu:/other\n0::/pod/job\n");
+    write("sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
+    EXPECT_EQ(core::cpu_quota(root), UINT32_MAX);
+    write("sys/fs/cgroup/cpu.max", "800000 100000\n");
+    EXPECT_EQ(core::cpu_quota(root), 8U);
+    write("sys/fs/cgroup/pod/cpu.max", "250000 100000\n");
+    EXPECT_EQ(core::cpu_quota(root), 3U);
+    write("sys/fs/cgroup/pod/job/cpu.max", "1000 100000\n");
+    EXPECT_EQ(core::cpu_quota(root), 1U);
 }
 
 TEST_F(Installation, TheWheelsSuitTheDriver) {

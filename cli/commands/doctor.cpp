@@ -113,13 +113,15 @@ void doctor_command(const CommonArguments& common) {
     const std::optional<Check> gpu = check_gpu(common.device);
     const Check cpu = attempt("CPU built-in", "Build Heddle again, with no fast-math flags.",
                               [] { return test_built_in(Device::cpu()); });
-    Json checks = Json::parse(diagnose()).at("checks");
+    const Json diagnosis = Json::parse(diagnose());
+    Json checks = diagnosis.at("checks");
     checks.push_back(check_gdal().json());
     checks.push_back(cpu.json());
     if (gpu) {
         checks.push_back(gpu->json());
     }
-    const bool healthy = cpu.ok && (!gpu || gpu->ok);
+    const bool needs_mending = common.device != "cpu" && diagnosis.at("driver_is_broken").get<bool>();
+    const bool healthy = cpu.ok && (!gpu || gpu->ok) && !needs_mending;
 
     if (common.json) {
         print_json({{"version", version()}, {"healthy", healthy}, {"checks", checks}});

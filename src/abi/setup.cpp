@@ -5,6 +5,7 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
+#include "cuda/driver_report.hpp"
 
 using namespace heddle;
 using Json = nlohmann::ordered_json;
@@ -38,7 +39,7 @@ heddle_status heddle_diagnose(heddle_text** json) {
                               {"problem", check.problem},
                               {"remedy", check.remedy}});
         }
-        result = text_of({{"checks", checks}});
+        result = text_of({{"checks", checks}, {"driver_is_broken", cuda::driver_report().is_broken}});
     });
 }
 

@@ -12,7 +12,6 @@ namespace heddle::cuda {
 namespace {
 
 constexpr const char* library_name = "libcuda.so.1";
-constexpr std::uint32_t oldest_version = 12000;
 
 constexpr const char* install_remedy = "Install NVIDIA's driver, release 525 or later, or use the CPU.";
 constexpr const char* fork_problem = "This process was forked after its parent had started the NVIDIA driver.";
@@ -23,6 +22,7 @@ constexpr std::int64_t never = -1;
 std::atomic<std::int64_t> started_in = never;
 
 void set_problem(DriverReport& report, std::string problem, std::string remedy) {
+    report.is_broken = true;
     report.problem = std::move(problem);
     report.remedy = std::move(remedy);
 }
@@ -72,6 +72,7 @@ void explain_failed_start(Driver& driver, Result result) {
                         ? "Its library and its kernel module differ, as after an upgrade: restart the machine."
                         : "Check that `nvidia-smi` works; if not, restart the machine or reinstall the driver.");
     }
+    report.is_broken = result != error_no_device;
 }
 
 }  // namespace
@@ -86,7 +87,10 @@ Driver Driver::open() {
 
     void* library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) {
-        set_problem(report, fmt::format("The NVIDIA driver cannot be loaded: {}.", dlerror()), install_remedy);
+        const std::string reason = dlerror();
+        set_problem(report, fmt::format("The NVIDIA driver cannot be loaded: {}.", reason), install_remedy);
+        // The loader names a file that it found by its path.
+        report.is_broken = !reason.starts_with(library_name);
         return driver;
     }
     const char* missing = bind(library, driver.api);

@@ -91,7 +91,8 @@ std::vector<Check> check_setup() {
 }
 
 Wheels nvrtc_wheels(std::uint32_t cuda_version) {
-    if (cuda_version == 0) {
+    const bool is_given = cuda_version != 0;
+    if (!is_given) {
         cuda_version = driver_version();
         if (cuda_version == 0) {
             core::fail(HEDDLE_ERROR_NO_DEVICE,
@@ -102,6 +103,12 @@ Wheels nvrtc_wheels(std::uint32_t cuda_version) {
         if (const int oldest = oldest_architecture(); oldest != 0 && oldest < 75) {
             cuda_version = std::min(cuda_version, 12090U);
         }
+    }
+    if (cuda_version < oldest_version) {
+        core::fail(is_given ? HEDDLE_ERROR_ARGUMENT : HEDDLE_ERROR_UNSUPPORTED,
+                   "Heddle needs a driver for CUDA {} or later, so no NVRTC will do for CUDA {} (version number {}). "
+                   "Update the NVIDIA driver.",
+                   version_text(oldest_version), version_text(cuda_version), cuda_version);
     }
     if (install_folder().empty()) {
         core::fail(HEDDLE_ERROR_NOT_FOUND,

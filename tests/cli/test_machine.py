@@ -102,6 +102,12 @@ class TestDoctor:
         assert not result["healthy"]
         assert not checks_of(result)["GPU launch"]["ok"]
 
+    def test_a_broken_driver_is_not(self, monkeypatch, tmp_path):
+        written("libcuda.so.1", "damaged")
+        monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=":")
+        assert not report("doctor", status=FAILURE)["healthy"]
+        assert report("doctor", "--device", "cpu")["healthy"]
+
     def test_a_missing_compiler(self, no_gpu, tmp_path):
         env = {"HEDDLE_NVRTC": str(tmp_path / "absent")}
         for told in (run("doctor", env=env).stdout, error_of(FAILURE, "compile", written("k.cu", ""), env=env)):
@@ -162,6 +168,9 @@ class TestInstallNvrtc:
 
     def test_no_pip(self):
         assert "python3-pip" in error_of(FAILURE, "install-nvrtc", "--cuda", "13.0")
+
+    def test_a_version_that_no_usable_driver_has(self):
+        assert "driver for CUDA 12.0" in error_of(WRONG_CALL, "install-nvrtc", "--cuda", "11.8")
 
     @pytest.mark.parametrize("version", ["twelve", "0", "12.400", ""])
     def test_a_wrong_version(self, version):

@@ -235,7 +235,7 @@ TEST_F(Installation, TheWheelsSuitTheDriver) {
                                         "nvidia-cuda-cccl>=13,<13.1", "nvidia-cuda-crt>=13,<13.1"}));
     EXPECT_EQ(packages(14010).at(0), "nvidia-cuda-nvrtc>=13,<14");
     EXPECT_EQ(Json::parse(nvrtc_wheels(13000)).at("folder"), (root / "home/.local/share/heddle/nvrtc").string());
-    EXPECT_TRUE(fails([] { nvrtc_wheels(11080); }, HEDDLE_ERROR_UNSUPPORTED, {"12.0", "11080"}));
+    EXPECT_TRUE(fails([] { nvrtc_wheels(11080); }, HEDDLE_ERROR_ARGUMENT, {"driver for CUDA 12.0", "11.8"}));
     if (const std::uint32_t driver = cuda::driver_version(); driver == 0) {
         EXPECT_TRUE(fails([] { nvrtc_wheels(); }, HEDDLE_ERROR_NO_DEVICE, {"driver"}));
     } else {

@@ -34,6 +34,8 @@ void expect_no_gpu_with(const char* setting, const char* value, std::initializer
         setenv(setting, value, 1);
         load_driver();
         expect_no_gpu(words);
+        const bool only_lacks_a_gpu = std::atoi(value) == cuda::error_no_device;
+        EXPECT_EQ(diagnose().find(R"("driver_is_broken":false)") != std::string::npos, only_lacks_a_gpu);
     });
 }
 

@@ -1,9 +1,10 @@
 #include "cuda/nvrtc/packages.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 
-#include "core/error.hpp"
 #include "cuda/nvrtc/library.hpp"
 
 namespace heddle::cuda {
@@ -53,12 +54,6 @@ constexpr auto in_libcudacxx = std::to_array<std::string_view>(
 }  // namespace
 
 std::vector<std::string> wheels_for(std::uint32_t cuda_version) {
-    if (cuda_version < 12000) {
-        core::fail(HEDDLE_ERROR_UNSUPPORTED,
-                   "Heddle knows the wheels for CUDA 12.0 (given as 12000) and later, but was asked for {}. Update the "
-                   "driver, or point HEDDLE_NVRTC at an NVRTC 11.2 or later.",
-                   cuda_version);
-    }
     const std::uint32_t major = std::min(cuda_version / 1000, newest_major);
     std::vector<std::string> wheels;
     for (const std::string_view part : {"cuda-nvrtc", "cuda-runtime", "cuda-cccl", "cuda-crt"}) {

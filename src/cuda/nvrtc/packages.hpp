@@ -8,7 +8,7 @@
 
 namespace heddle::cuda {
 
-/// Requirements for pip: NVRTC, no newer than `cuda_version`, and its headers. Refuses one before 12.0.
+/// Requirements for pip: NVRTC, no newer than `cuda_version`, and its headers. It is 12.0 or later.
 std::vector<std::string> wheels_for(std::uint32_t cuda_version);
 
 /// The package that has `header` for that NVRTC; empty if the header is not NVIDIA's.

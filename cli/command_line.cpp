@@ -57,6 +57,19 @@ std::uint32_t parse_cuda_version(std::string_view text) {
     return 1000 * *major + 10 * *minor;
 }
 
+/// Also for a command that will not open the device. Whether it is there is for the command to find.
+void check_device_name(Text name) {
+    try {
+        if (name != "auto") {
+            Device::open(name);
+        }
+    } catch (const Error& error) {
+        if (error.status() == HEDDLE_ERROR_ARGUMENT) {
+            throw;
+        }
+    }
+}
+
 void add_common(CLI::App& app, CommonArguments& common) {
     app.add_option("--device", common.device, "Where to run; gpu never falls back")->type_name("auto|cpu|gpu[:N]");
     add_option(app, "--units", "N", "Use only N of the CPU's threads",
@@ -145,7 +158,10 @@ void obey(std::vector<std::string> words) {
     app.require_subcommand(0, 1);
     add_common(app, common);
     const auto command = [&](Text name, Text help, std::function<void()> action) -> CLI::App& {
-        return *app.add_subcommand(name, help)->callback(std::move(action));
+        return *app.add_subcommand(name, help)->callback([&common, action = std::move(action)] {
+            check_device_name(common.device);
+            action();
+        });
     };
     add_kmeans(command("kmeans", "Split a raster's values into zones", [&] { kmeans_command(common, kmeans); }),
                kmeans);

@@ -36,6 +36,17 @@ Module warned(Module module) {
     return module;
 }
 
+Module compile_to_run(const Device& device, const RunArguments& arguments) {
+    try {
+        return device.compile_file(arguments.file, arguments.compile);
+    } catch (const Error& error) {
+        if (device.is_gpu() || error.status() != HEDDLE_ERROR_NO_COMPILER) {
+            throw;
+        }
+        fail("{}\nThe device is the CPU because {}", error.what(), sentence(device.info().reason));
+    }
+}
+
 Module compile_module(const CommonArguments& common, const CompileArguments& arguments) {
     if (!arguments.architecture.empty()) {
         return compile_file_for(arguments.architecture, arguments.file, arguments.compile);
@@ -63,11 +74,8 @@ void run_command(const CommonArguments& common, const RunArguments& arguments) {
     KernelArguments files(arguments.arguments);
     const Device device = Device::open(common.device);
     const std::string reason = device.info().reason;
-    if (common.device == "auto" && !device.is_gpu()) {
-        say("Using the CPU: " + sentence(reason));
-    }
     const Queue queue = queue_of(device, common);
-    const Kernel kernel = warned(device.compile_file(arguments.file, arguments.compile)).kernel(arguments.kernel);
+    const Kernel kernel = warned(compile_to_run(device, arguments)).kernel(arguments.kernel);
     const std::vector<heddle_value> values = files.upload(kernel, queue);
     const double milliseconds = timed_launch(kernel, grid, queue, values, common.json);
     const std::vector<std::string> written = files.write_results();

@@ -7,6 +7,7 @@
 #include "formats/npy.hpp"
 #include "preview/preview.hpp"
 #include "support/failure.hpp"
+#include "support/numbers.hpp"
 #include "zoning/report.hpp"
 #include "zoning/source.hpp"
 
@@ -137,6 +138,11 @@ Caption caption_of(const Band& band, const Report& report) {
 
 void kmeans_command(const CommonArguments& common, const KMeansArguments& arguments) {
     if (arguments.inputs.size() > 1) {
+        for (const std::string& input : arguments.inputs) {
+            if (parse_as<std::uint32_t>(input)) {
+                refuse("kmeans takes one input, so {0} is one too many. For that many zones, write -k {0}.", input);
+            }
+        }
         refuse(
             "k-means takes one band of one input for now, but {} inputs were given. Give one, and pick its band "
             "with --bands if it has several.",

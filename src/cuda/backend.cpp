@@ -55,9 +55,10 @@ public:
 
     std::shared_ptr<core::Queue> create_queue(std::uint32_t units) override {
         if (units != 0 && units != info_.units) {
-            core::fail(units > info_.units ? HEDDLE_ERROR_ARGUMENT : HEDDLE_ERROR_UNSUPPORTED,
-                       "Cannot make a queue of {} units: a queue on {} has all its {} SMs. Ask for 0 units.", units,
-                       info_.id, info_.units);
+            core::fail(
+                units > info_.units ? HEDDLE_ERROR_ARGUMENT : HEDDLE_ERROR_UNSUPPORTED,
+                "Cannot make a queue of {} units: a queue on {} has all its {} SMs. Leave out the number of units.",
+                units, info_.id, info_.units);
         }
         return make_queue(start().resources);
     }

@@ -119,6 +119,12 @@ def test_a_run_that_cannot_start(no_gpu, words, status, cause):
     assert cause in error_of(status, "run", "k.cu", "saxpy", *words.split())
 
 
+def test_a_run_with_no_gpu_says_why_and_promises_nothing(no_gpu):
+    message = error_of(FAILURE, "run", "k.cu", "greet", 1, "--cover", 1)
+    assert "NVIDIA driver" in message
+    assert "Using" not in message
+
+
 def launch(words):
     return report("run", "k.cu", *words.split(), "--device", "gpu")
 

@@ -234,6 +234,7 @@ class TestNpy:
         ("-k 2 --bands 1,2", "one band"),
         ("-k 2", "--bands"),
         ("-k 2 in.npy", "one input"),
+        ("7", "-k 7"),
         ("-k 2 --nodata 1,5", "1,5"),
         ("-k 2 --method best", "best"),
         ("-k 2 --method optimal --init even", "Lloyd"),

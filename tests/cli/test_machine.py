@@ -36,6 +36,10 @@ class TestCommandLine:
         assert "NVIDIA driver" in error_of(FAILURE, *words.split(), "--device", "gpu")
         assert "NVIDIA driver" in error_of(FAILURE, *words.split(), env={"HEDDLE_DEVICE": "gpu"})
 
+    @pytest.mark.parametrize("words", ["compile k.cu --arch sm_90", "install-nvrtc --cuda 13 --dry-run", "doctor"])
+    def test_every_command_refuses_a_device_that_is_none(self, words):
+        assert "nonsense" in error_of(WRONG_CALL, *words.split(), "--device", "nonsense")
+
     def test_auto_tells_where_it_ran_and_why(self):
         result = report("kmeans", saved([1, 2]), "-k", 2)
         assert result["device"] == "cpu"

@@ -1,6 +1,7 @@
 #include "commands/kernel_arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "formats/npy.hpp"
 #include "support/failure.hpp"
@@ -20,6 +21,15 @@ HostArray zeros_for(const heddle_parameter_info& parameter, std::uint64_t count)
 
 bool takes_struct(const heddle_parameter_info& parameter) {
     return parameter.is_pointer == 0 && (parameter.type == HEDDLE_TYPE_STRUCT || parameter.lanes > 1);
+}
+
+/// Text that was whole and within 64 bits would not have become a real. The library cannot see what rounding hid.
+bool was_rounded_to_integer(const heddle_value& value, const heddle_parameter_info& parameter) {
+    const bool takes_integer =
+        parameter.is_pointer == 0 && ((parameter.type >= HEDDLE_TYPE_INT8 && parameter.type <= HEDDLE_TYPE_UINT64) ||
+                                      parameter.type == HEDDLE_TYPE_BOOL);
+    return takes_integer && value.kind == HEDDLE_VALUE_REAL && value.as.real != 0 &&
+           value.as.real == std::floor(value.as.real);
 }
 
 }  // namespace
@@ -81,6 +91,10 @@ std::vector<heddle_value> KernelArguments::upload(const Kernel& kernel, const Qu
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
         Argument& argument = arguments_[index];
         const heddle_parameter_info& parameter = parameters[index];
+        if (was_rounded_to_integer(argument.value, parameter)) {
+            refuse("Argument {} of {} must be a whole number within {}, but has a fraction or is too large.", index + 1,
+                   kernel.signature(), heddle_type_name(parameter.type));
+        }
         if (argument.role == Role::out) {
             if (parameter.is_const != 0) {
                 refuse(

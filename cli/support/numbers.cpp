@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "support/failure.hpp"
 
@@ -12,12 +13,25 @@ std::optional<std::uint64_t> as_count(const Number& number) {
     if (const auto* count = std::get_if<std::uint64_t>(&number)) {
         return *count;
     }
-    if (const auto* integer = std::get_if<std::int64_t>(&number)) {
-        return *integer >= 0 ? std::optional<std::uint64_t>(*integer) : std::nullopt;
+    const auto* integer = std::get_if<std::int64_t>(&number);
+    return integer != nullptr && *integer >= 0 ? std::optional<std::uint64_t>(*integer) : std::nullopt;
+}
+
+/// "-1500" for "-1.5e3". Empty for a real that is not whole, or far beyond 64 bits.
+std::string as_plain_integer(std::string_view real) {
+    const std::size_t mark = real.find_first_of("eE");
+    std::string digits(real.substr(0, mark));
+    const auto exponent =
+        parse_as<std::int16_t>(mark == std::string_view::npos ? "0" : without_plus(real.substr(mark + 1)));
+    std::int64_t zeros = exponent.value_or(0);
+    if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+        digits.erase(point, 1);
+        zeros -= std::ssize(digits) - static_cast<std::int64_t>(point);
     }
-    const double real = std::get<double>(number);
-    const bool whole = real >= 0 && real <= 0x1p53 && real == std::floor(real);
-    return whole ? std::optional(static_cast<std::uint64_t>(real)) : std::nullopt;
+    for (; zeros < 0 && digits.size() > 1 && digits.ends_with('0'); ++zeros) {
+        digits.pop_back();
+    }
+    return exponent && zeros >= 0 && zeros < 20 ? digits.append(zeros, '0') : "";
 }
 
 }  // namespace
@@ -27,13 +41,18 @@ std::optional<Number> parse_number(std::string_view text) {
     if (text.starts_with("0x")) {
         return parse_as<std::uint64_t>(text.substr(2), 16);
     }
-    if (auto integer = parse_as<std::int64_t>(text)) {
+    const std::optional<double> real = parse_as<double>(text);
+    if (!real || (*real == 0 && std::signbit(*real))) {
+        return real;
+    }
+    const std::string whole = as_plain_integer(text);
+    if (auto integer = parse_as<std::int64_t>(whole)) {
         return integer;
     }
-    if (auto large = parse_as<std::uint64_t>(text)) {
+    if (auto large = parse_as<std::uint64_t>(whole)) {
         return large;
     }
-    return parse_as<double>(text);
+    return real;
 }
 
 double parse_real(std::string_view text, std::string_view option) {

@@ -24,7 +24,7 @@ inline std::string_view without_plus(std::string_view text) {
     return text.substr(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
 }
 
-/// A whole number keeps all its 64 bits.
+/// A whole number keeps all its 64 bits, even if it is written with a point or an exponent.
 using Number = std::variant<std::int64_t, std::uint64_t, double>;
 
 /// Such as 7, -2, 0xff, 1.5, 1e-3, inf or nan.

@@ -158,6 +158,11 @@ class TestRun:
         launch("echo 0.1 -2147483648 0xffffffff 18446744073709551615 out:z.npy:4 --grid 1 --block 1")
         assert np.load("z.npy").tolist() == [float(np.float32(0.1)), -(2**31), 2**32 - 1, 615]
 
+    @pytest.mark.parametrize("text", ["9007199254740993", "9007199254740993.0", "9.007199254740993e15"])
+    def test_a_whole_number_keeps_every_digit(self, text):
+        launch(f"echo 0 0 0 {text} out:z.npy:4 --cover 1")
+        assert np.load("z.npy")[3] == 993
+
     def test_two_dimensions(self):
         launch("image::coordinates out:z.npy:24 --grid 3,2 --block 2,2")
         assert np.load("z.npy").tolist() == [10 * y + x for y in range(4) for x in range(6)]
@@ -193,6 +198,7 @@ class TestRun:
             ("saxpy 2 in:x.npy inout:y.npy 1.5 --cover 3", WRONG_CALL, "1.5"),
             ("saxpy 2 in:x.npy inout:y.npy 2147483648 --cover 3", WRONG_CALL, "2147483648"),
             ("echo 0 0 -1 0 out:z.npy:4 --cover 1", WRONG_CALL, "-1"),
+            ("echo 0 0 0 9007199254740993.5 out:z.npy:4 --cover 1", WRONG_CALL, "fraction"),
             ("copy in:x.npy in:x.npy out:z.npy:1 null --cover 1", WRONG_CALL, "1-byte struct"),
             ("saxpy 2 in:x.npy inout:y.npy 3 --grid 1 --block 2048", WRONG_CALL, "1024"),
             ("saxpy 2 in:x.npy inout:y.npy 3 --grid 0 --block 32", WRONG_CALL, "grid"),

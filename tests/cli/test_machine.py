@@ -76,6 +76,11 @@ class TestDot:
         assert rows[2].split() == sorted({"cpu", device})
         assert [row.split()[0] for row in rows[4:7]] == ["result", "transfer", "kernel"]
 
+    def test_a_length_is_read_exactly(self):
+        for text in ("120", "120.0", "1.2e+2", "12000E-2"):
+            assert report("dot", text, "--device", "cpu")["count"] == 120
+        assert "whole number" in error_of(WRONG_CALL, "dot", 1, "--units", "1.00000000000000000001")
+
     def test_no_gpu_is_explained(self, no_gpu):
         assert "Only the CPU was timed" in run("dot", 10).stdout
         assert report("dot", 10)["gpu"] is None

@@ -105,7 +105,8 @@ void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
     add_option(app, "--init", "even|FILE.npy", "Lloyd's starting centres", [&](Text text) { kmeans.init = text; });
     add_option(app, "--precision", "P", "Stop Lloyd's once the centres move by this share of their magnitudes",
                [&](Text text) { kmeans.precision = parse_real(text, "--precision"); });
-    add_option(app, "--max-iterations", "N", "Stop Lloyd's after N iterations; the default is 300",
+    add_option(app, "--max-iterations", "N",
+               fmt::format("Stop Lloyd's after N iterations; the default is {}", HEDDLE_KMEANS_DEFAULT_ITERATIONS),
                [&](Text text) { kmeans.max_iterations = parse_positive(text, "--max-iterations"); });
 }
 

@@ -74,19 +74,6 @@ void run_saxpy(const heddle::Device& device) {
     std::printf("\nsaxpy on %s: 2 * [1, 2, 3] + [10, 20, 30] = [%g, %g, %g]\n", device.info().name, y[0], y[1], y[2]);
 }
 
-void inspect_saxpy() {
-    std::puts("\nRunning the inline kernel needs a GPU for now, and none is in use.");
-    try {
-        const heddle::Kernel kernel = heddle::compile_for("sm_90", saxpy_source).kernel("saxpy");
-        std::printf("It compiles for sm_90, as %s.\n", std::string(kernel.signature()).c_str());
-    } catch (const heddle::Error& error) {
-        if (error.status() != HEDDLE_ERROR_NO_COMPILER) {
-            throw;
-        }
-        std::puts("Compiling it needs NVRTC, which `heddle install-nvrtc` fetches.");
-    }
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -101,7 +88,7 @@ int main(int argc, char** argv) {
         if (const heddle::Device device = heddle::Device::best(); device.is_gpu()) {
             run_saxpy(device);
         } else {
-            inspect_saxpy();
+            std::puts("\nRunning the inline kernel needs a GPU for now, and none is in use. `heddle doctor` says why.");
         }
         return 0;
     } catch (const std::exception& error) {

@@ -26,12 +26,9 @@ KMeansOptions options_of(const KMeansArguments& arguments) {
     KMeansOptions options{.method = arguments.method,
                           .precision = arguments.precision.value_or(0),
                           .max_iterations = arguments.max_iterations};
-    // To the library, an even start and a precision of 0 look like no wish at all.
-    if (arguments.init == "even" || arguments.precision == 0) {
-        if (arguments.method == KMeansMethod::optimal) {
-            refuse("--init and --precision belong to Lloyd's algorithm, but --method is optimal. Leave out one side.");
-        }
-        options.method = KMeansMethod::lloyd;
+    // An even start and a precision of 0 look like no option at all, so the library is told of them by this one.
+    if ((arguments.init || arguments.precision) && options.max_iterations == 0) {
+        options.max_iterations = HEDDLE_KMEANS_DEFAULT_ITERATIONS;
     }
     if (has_centres_file(arguments)) {
         if (!is_npy(*arguments.init)) {

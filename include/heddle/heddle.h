@@ -346,6 +346,8 @@ HEDDLE_API heddle_status heddle_reduce(heddle_queue* queue, heddle_reduction red
 typedef int32_t heddle_kmeans_method;
 enum { HEDDLE_KMEANS_DEFAULT = 0, HEDDLE_KMEANS_OPTIMAL = 1, HEDDLE_KMEANS_LLOYD = 2 };
 
+#define HEDDLE_KMEANS_DEFAULT_ITERATIONS 300
+
 typedef struct heddle_kmeans_options {
     uint64_t size;
     uint32_t k; /* 1 to 255. */
@@ -359,7 +361,7 @@ typedef struct heddle_kmeans_options {
     const double* initial_centres; /* Lloyd's: k values, or NULL for an even start. */
     uint64_t initial_centre_count;
     double precision;        /* Lloyd's: stop once the centres move by at most this share of their magnitudes. */
-    uint32_t max_iterations; /* Lloyd's: 0 is 300. */
+    uint32_t max_iterations; /* Lloyd's: 0 is HEDDLE_KMEANS_DEFAULT_ITERATIONS. */
     heddle_progress_callback progress;
     void* progress_user;
 } heddle_kmeans_options;

@@ -287,6 +287,6 @@ def test_names_in_any_script_and_a_decimal_comma_locale():
 def test_the_demo_needs_no_gpu(no_gpu):
     shown = run("demo", program="heddle-demo").stdout
     result = report("kmeans", "demo/yield.asc", "-k", 5)
-    assert "saxpy(float a, const float* x, float* y, int n)" in shown
+    assert "needs a GPU" in shown
     for centre, area in zip(centres_of(result), result["areas"], strict=True):
         assert f"{centre:.2f} t/ha on {area:4.1f} ha" in shown

@@ -1,6 +1,8 @@
 #include <cpl_string.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <stdexcept>
 
 #include "gdal/raster.hpp"
@@ -93,6 +95,34 @@ void describe_text(const TextGrid& grid, heddle_band_info& info) {
                                            : "it holds subdatasets:" + names + "\nGive one of them as the input");
 }
 
+/// GDAL lists the files that a dataset names, but not those that they name in turn, as a VRT of VRTs does.
+StringList files_behind(GDALDatasetH dataset) {
+    StringList files;
+    std::set<std::filesystem::path> seen;
+    const auto add_files_of = [&](GDALDatasetH source) {
+        const StringList named(GDALGetFileList(source));
+        for (char** file = named.get(); file != nullptr && *file != nullptr; ++file) {
+            std::error_code absent;
+            const std::filesystem::path real = std::filesystem::canonical(*file, absent);
+            if (seen.insert(absent ? std::filesystem::path(*file).lexically_normal() : real).second) {
+                files.reset(CSLAddString(files.release(), *file));
+            }
+        }
+    };
+    add_files_of(dataset);
+    const CPLErrorHandlerPusher quiet(CPLQuietErrorHandler);  // Many of the files are no rasters.
+    for (std::size_t index = 0; index < seen.size(); ++index) {
+        const char* file = files.get()[index];
+        if (std::string_view(file) == GDALGetDescription(dataset)) {
+            continue;
+        }
+        if (const Dataset source{GDALOpenEx(file, GDAL_OF_RASTER, nullptr, nullptr, nullptr)}) {
+            add_files_of(source.get());
+        }
+    }
+    return files;
+}
+
 /// Whole rows of blocks, about four million cells at a time.
 int rows_per_strip(GDALRasterBandH band, int width) {
     int block_width = 0;
@@ -116,7 +146,7 @@ std::unique_ptr<heddle_raster> open_raster(const char* name) {
     }
     raster->width = GDALGetRasterXSize(dataset);
     raster->height = GDALGetRasterYSize(dataset);
-    raster->files.reset(GDALGetFileList(dataset));
+    raster->files = files_behind(dataset);
     if (GeoTransform transform{}; GDALGetGeoTransform(dataset, transform.data()) == CE_None) {
         raster->transform = transform;
     }

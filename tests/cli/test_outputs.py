@@ -41,6 +41,20 @@ def test_the_input_is_never_replaced(link):
         assert "replace the input" in error_of(WRONG_CALL, *ZONE, "-o", name)
 
 
+@pytest.mark.gdal
+def test_nor_is_a_file_behind_nested_vrts():
+    source = raster(np.eye(3), "-a_ullr", 0, 3, 3, 0)
+    for name in ("first.vrt", "second.vrt", "third.vrt"):
+        written(
+            name,
+            '<VRTDataset rasterXSize="3" rasterYSize="3"><VRTRasterBand dataType="Float64" band="1"><SimpleSource>'
+            f'<SourceFilename relativeToVRT="1">{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>',
+        )
+        source = name
+    assert "replace the input" in error_of(WRONG_CALL, "kmeans", source, "-k", 2, "-o", "in.tif")
+    assert run("kmeans", source, "-k", 2, "-o", "zones.tif").stderr == ""
+
+
 def test_a_place_that_cannot_be_written():
     saved([1, 2])
     Path("folder.npy").mkdir()

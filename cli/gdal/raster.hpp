@@ -11,6 +11,7 @@
 
 #include "gdal/module.h"
 #include "gdal/text_grid.hpp"
+#include "gdal/text_table.hpp"
 
 namespace heddle::gdal {
 
@@ -37,6 +38,7 @@ struct heddle_raster {
     heddle::gdal::StringList files;
     std::vector<double> cell_areas;
     std::optional<heddle::gdal::TextGrid> text_grid;
+    std::optional<heddle::gdal::TextTable> text_table;
 };
 
 namespace heddle::gdal {
@@ -58,8 +60,6 @@ void advance(const char* stage, double done);
 std::unique_ptr<heddle_raster> open_raster(const char* name);
 /// What to tell the user beside GDAL's own error, or "".
 std::string explain_unopened(const char* name);
-/// Throws for a table of x, y and value that GDAL would misread.
-void check_text_table(const char* name);
 void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mask);
 heddle_raster_geometry measure(heddle_raster& raster);
 

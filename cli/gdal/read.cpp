@@ -157,7 +157,12 @@ std::unique_ptr<heddle_raster> open_raster(const char* name) {
         driver == "AAIGrid" || driver == "GRASSASCIIGrid") {
         describe_text(raster->text_grid.emplace(name), raster->bands.front());
     } else if (driver == "XYZ") {
-        check_text_table(name);
+        heddle_band_info& band = raster->bands.front();
+        band.type = HEDDLE_TYPE_FLOAT64;
+        if (raster->text_table.emplace(name).row_count() !=
+            static_cast<std::uint64_t>(raster->width) * raster->height) {
+            band.has_nodata = 0;  // GDAL made one up for the absent rows.
+        }
     }
     return raster;
 }
@@ -171,6 +176,9 @@ void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mas
     const int strip = rows_per_strip(band, width);
     if (raster.text_grid) {
         raster.text_grid->read(width, raster.height, static_cast<double*>(values));
+    } else if (raster.text_table) {
+        raster.text_table->read(raster.transform.value_or(GeoTransform{}), width, raster.height,
+                                static_cast<double*>(values));
     }
     std::vector<float> weights;  // Alpha may be of any type, and 0.4 is not 0.
     for (int top = 0, rows = 0; top < raster.height; top += rows) {
@@ -178,7 +186,7 @@ void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mas
         rows = std::min(strip, raster.height - top);
         const std::size_t first = static_cast<std::size_t>(top) * width;
         void* destination = static_cast<std::byte*>(values) + first * GDALGetDataTypeSizeBytes(type);
-        if (!raster.text_grid) {
+        if (!raster.text_grid && !raster.text_table) {
             check(GDALRasterIO(band, GF_Read, 0, top, width, rows, destination, width, rows, type, 0, 0));
         }
         for (GDALRasterBandH source : masks) {

@@ -7,7 +7,6 @@
 
 #include "gdal/raster.hpp"
 #include "support/failure.hpp"
-#include "support/numbers.hpp"
 
 namespace heddle::gdal {
 namespace {
@@ -28,27 +27,11 @@ bool is_blank(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
 
-bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 template <class Names>
 bool is_among(std::string_view word, const Names& names) {
     return std::ranges::any_of(names, [&](std::string_view name) {
         return std::ranges::equal(word, name, {}, [](unsigned char letter) { return std::tolower(letter); });
     });
-}
-
-std::optional<double> parse(std::string_view word) {
-    return cli::parse_as<double>(cli::without_plus(word));
-}
-
-/// Such as 1,200, but not 0,125 or 1,25.
-bool may_group_thousands(std::string_view word) {
-    word.remove_prefix(word.find_first_not_of("+-"));
-    const std::size_t comma = word.find(',');
-    return comma >= 1 && comma <= 3 && word.front() != '0' && word.size() == comma + 4 &&
-           std::ranges::all_of(word.substr(comma + 1), is_digit);
 }
 
 }  // namespace
@@ -68,22 +51,19 @@ void TextGrid::read_header() {
         const std::string_view bare_key = key.substr(0, key.find(':'));
         if (is_among(bare_key, numeric_keys)) {
             const std::string_view word = take_word();
-            const std::optional<double> value = number(word);
+            const std::optional<double> value = marks_.number(word);
             if (!value) {
                 fail("{} for {}, which is not a number. Write one such as 1234.5", file_->locate(word), bare_key);
             }
             multiplier_ = is_among(bare_key, std::array{"multiplier"}) ? *value : multiplier_;
         } else if (is_among(key, nodata_keys)) {
             nodata_word_ = take_word();
-            nodata_ = number(nodata_word_).value_or(missing);
+            nodata_ = marks_.number(nodata_word_).value_or(missing);
         } else if (is_among(bare_key, ignored_keys)) {
             take_word();
         } else {
             rest_ = before;
-            first_with_point_ = {};  // A header is often typed apart from the cells, and with another decimal mark.
-            if (comma_is_decimal_) {
-                first_with_comma_ = {};
-            }
+            marks_.end_header();
             return;
         }
     }
@@ -96,25 +76,8 @@ std::string_view TextGrid::take_word() {
     return {first, last};
 }
 
-std::optional<double> TextGrid::number(std::string_view word) {
-    if (const std::optional<double> value = parse(word)) {
-        if (first_with_point_.empty() && word.find('.') != std::string_view::npos) {
-            first_with_point_ = word;
-        }
-        return value;
-    }
-    std::string with_point(word);
-    std::ranges::replace(with_point, ',', '.');
-    const std::optional<double> value = word.ends_with(',') ? std::nullopt : parse(with_point);
-    if (value) {
-        first_with_comma_ = first_with_comma_.empty() ? word : first_with_comma_;
-        comma_is_decimal_ = comma_is_decimal_ || !may_group_thousands(word);
-    }
-    return value;
-}
-
 double TextGrid::cell(std::string_view word) {
-    if (const std::optional<double> value = number(word)) {
+    if (const std::optional<double> value = marks_.number(word)) {
         return *value;
     }
     if (word != nodata_word_ && !is_among(word, missing_words)) {
@@ -124,20 +87,6 @@ double TextGrid::cell(std::string_view word) {
             file_->locate(word));
     }
     return missing;
-}
-
-void TextGrid::check_commas() const {
-    if (first_with_comma_.empty()) {
-        return;
-    }
-    constexpr const char* remedy = "Write it with a decimal point and no separator of thousands";
-    if (!first_with_point_.empty()) {
-        fail("{} with a comma, but {} with a point. {}", file_->locate(first_with_comma_),
-             file_->locate(first_with_point_), remedy);
-    }
-    if (!comma_is_decimal_) {
-        fail("{}, whose comma may mark decimals or thousands. {}", file_->locate(first_with_comma_), remedy);
-    }
 }
 
 void TextGrid::read(std::uint64_t width, std::uint64_t height, double* cells) {
@@ -159,7 +108,7 @@ void TextGrid::read(std::uint64_t width, std::uint64_t height, double* cells) {
              count < expected ? "It is truncated, or has blank cells: export it again"
                               : "Correct the header, or remove what is not a cell");
     }
-    check_commas();
+    marks_.check(*file_);
     file_.reset();
 }
 

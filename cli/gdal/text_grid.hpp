@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "gdal/decimal_marks.hpp"
 #include "gdal/text_file.hpp"
 
 namespace heddle::gdal {
@@ -25,20 +26,14 @@ public:
 private:
     void read_header();
     std::string_view take_word();
-    std::optional<double> number(std::string_view word);
     double cell(std::string_view word);
-    void check_commas() const;
 
     std::optional<TextFile> file_;
     std::string_view rest_;
     double nodata_ = 0;
     std::string_view nodata_word_;
     double multiplier_ = 1;
-
-    // What shows whether a comma is a decimal mark.
-    std::string_view first_with_point_;
-    std::string_view first_with_comma_;
-    bool comma_is_decimal_ = false;
+    DecimalMarks marks_;
 };
 
 }  // namespace heddle::gdal

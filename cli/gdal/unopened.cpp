@@ -46,7 +46,8 @@ std::string explain_unopened(const char* name) {
     }
     for (const char* table : {"csv", "tsv", "txt", "xyz", "xlsx"}) {
         if (EQUAL(extension.c_str(), table)) {
-            return "A table is a raster only as plain text: at most one line of names, and then the numbers x, y and "
+            return "A table is a raster only as plain text: at most one line of names with no brackets or signs, and "
+                   "then the numbers x, y and "
                    "value, unquoted, on a regular grid, row by row. Grid scattered points first (gdal_grid does), or "
                    "save their values as a .npy";
         }

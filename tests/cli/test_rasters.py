@@ -1,5 +1,6 @@
 """What heddle kmeans reads from rasters, and the GeoTIFF and picture that it makes."""
 
+import gzip
 import math
 from pathlib import Path
 
@@ -161,7 +162,8 @@ class TestTables:
             TABLE.replace(",", ", "),
             TABLE.replace(",", " ").removeprefix("x y z\n"),
             TABLE.replace(",", ";").replace(".", ","),
-            TABLE.replace("\n", ",dry\n"),
+            TABLE.replace(",", "\t").replace(".", ","),
+            TABLE.replace("x,y,z", '"Easting","Northing","Yield"'),
         ],
     )
     def test_as_people_save_them(self, text):
@@ -170,6 +172,37 @@ class TestTables:
     @pytest.mark.parametrize("value", ["n/a", "#DIV/0!", '"1,000.5"', "1,000.5", "1 000.5", "about 1000.5"])
     def test_a_value_that_gdal_would_misread(self, value):
         assert "line 6" in error_of(FAILURE, "kmeans", written("in.xyz", TABLE.replace("1000.5", value)), "-k", 2)
+
+    def table(self, heading, row, cells=range(12)):
+        rows = [row.format(x=500 + cell % 4 * 10, y=90 - cell // 4 * 10, v=cell % 3) for cell in cells]
+        return written("in.csv", "\n".join([heading, *rows, ""]))
+
+    @pytest.mark.parametrize(
+        ("heading", "row", "cause"),
+        [
+            ("lon,lat,yield,altitude", "{x},{y},{v},150", "lon, lat, yield, altitude"),
+            ("x,y,moisture,yield", "{x},{y},15,{v}", "x, y, moisture, yield"),
+            ("x y moisture yield", "{x} {y} 15 {v}", "three numbers"),
+            ("x,y,z", "{x},{y},1,50{v}", "thousands"),
+            ("x y z", "{x} {y} 1 50{v}", "thousands"),
+            ("x;y;z", "{x};{y};1,50{v}", "thousands"),
+            ("x,y,z", "{x},{y},{v},5", "decimal comma"),
+        ],
+    )
+    def test_a_flaw_in_every_row(self, heading, row, cause):
+        assert cause in error_of(FAILURE, "kmeans", self.table(heading, row), "-k", 2)
+
+    def test_absent_rows_are_no_data_and_zeros_are_not(self):
+        source = self.table("x,y,z", "{x},{y},{v}", [cell for cell in range(12) if cell not in (5, 6)])
+        run("kmeans", source, "-k", 3, "-o", "zones.npy")
+        assert np.load("zones.npy").tolist() == [[1, 2, 3, 1], [2, 0, 0, 2], [3, 1, 2, 3]]
+
+    def test_values_keep_their_digits_in_any_column(self):
+        result = report("kmeans", self.table("z,x,y", "10000000{v}.5,{x},{y}"), "-k", 3)
+        assert result["centres"] == [[100000000.5], [100000001.5], [100000002.5]]
+
+    def test_packed_with_gzip(self):
+        assert report("kmeans", written("in.xyz.gz", gzip.compress(TABLE.encode())), "-k", 2)["counts"] == [4, 2]
 
     def test_points_between_thousands(self):
         text = TABLE.replace(",", ";").replace(".", ",").replace("1000", "1.000")

@@ -58,6 +58,8 @@ inline void check(CPLErr result) {
 void advance(const char* stage, double done);
 
 std::unique_ptr<heddle_raster> open_raster(const char* name);
+/// All the files that reading it may touch, through VRTs of any depth.
+StringList files_behind(GDALDatasetH dataset);
 /// What to tell the user beside GDAL's own error, or "".
 std::string explain_unopened(const char* name);
 void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mask);

@@ -1,8 +1,6 @@
 #include <cpl_string.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <set>
 #include <stdexcept>
 
 #include "gdal/raster.hpp"
@@ -93,34 +91,6 @@ void describe_text(const TextGrid& grid, heddle_band_info& info) {
     }
     throw std::runtime_error(names.empty() ? "it has no raster band"
                                            : "it holds subdatasets:" + names + "\nGive one of them as the input");
-}
-
-/// GDAL lists the files that a dataset names, but not those that they name in turn, as a VRT of VRTs does.
-StringList files_behind(GDALDatasetH dataset) {
-    StringList files;
-    std::set<std::filesystem::path> seen;
-    const auto add_files_of = [&](GDALDatasetH source) {
-        const StringList named(GDALGetFileList(source));
-        for (char** file = named.get(); file != nullptr && *file != nullptr; ++file) {
-            std::error_code absent;
-            const std::filesystem::path real = std::filesystem::canonical(*file, absent);
-            if (seen.insert(absent ? std::filesystem::path(*file).lexically_normal() : real).second) {
-                files.reset(CSLAddString(files.release(), *file));
-            }
-        }
-    };
-    add_files_of(dataset);
-    const CPLErrorHandlerPusher quiet(CPLQuietErrorHandler);  // Many of the files are no rasters.
-    for (std::size_t index = 0; index < seen.size(); ++index) {
-        const char* file = files.get()[index];
-        if (std::string_view(file) == GDALGetDescription(dataset)) {
-            continue;
-        }
-        if (const Dataset source{GDALOpenEx(file, GDAL_OF_RASTER, nullptr, nullptr, nullptr)}) {
-            add_files_of(source.get());
-        }
-    }
-    return files;
 }
 
 /// Whole rows of blocks, about four million cells at a time.

@@ -42,13 +42,14 @@ def test_the_input_is_never_replaced(link):
 
 
 @pytest.mark.gdal
-def test_nor_is_a_file_behind_nested_vrts():
-    source = raster(np.eye(3), "-a_ullr", 0, 3, 3, 0)
+@pytest.mark.parametrize("prefix", ["", "GTIFF_DIR:1:"])
+def test_nor_is_a_file_behind_nested_vrts(prefix):
+    source = prefix + raster(np.eye(3), "-a_ullr", 0, 3, 3, 0)
     for name in ("first.vrt", "second.vrt", "third.vrt"):
         written(
             name,
             '<VRTDataset rasterXSize="3" rasterYSize="3"><VRTRasterBand dataType="Float64" band="1"><SimpleSource>'
-            f'<SourceFilename relativeToVRT="1">{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>',
+            f"<SourceFilename>{source}</SourceFilename></SimpleSource></VRTRasterBand></VRTDataset>",
         )
         source = name
     assert "replace the input" in error_of(WRONG_CALL, "kmeans", source, "-k", 2, "-o", "in.tif")

@@ -73,7 +73,7 @@ struct Validity {
     HEDDLE_SHARED bool admits(Key key) const {
         const bool in_range = key - static_cast<Key>(first_key) <= static_cast<Key>(span);
         const bool is_nodata = key == static_cast<Key>(nodata_key);
-        // NOLINTNEXTLINE(readability-implicit-bool-conversion): && would be a branch, and stop the vectoriser.
+        // && would be a branch, and stop the vectoriser.
         return in_range & !(is_nodata & has_nodata);
     }
 };

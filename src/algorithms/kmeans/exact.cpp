@@ -121,7 +121,6 @@ struct Step {
 };
 
 /// A later step's best predecessor is never earlier, so the middle step's halves the search for the others.
-// NOLINTNEXTLINE(misc-no-recursion): halves its steps each time.
 void link(std::span<Step> steps, const std::vector<Step>& before, std::size_t first, std::size_t last,
           bool takes_highest) {
     if (steps.empty()) {

@@ -95,7 +95,6 @@ public:
 
 private:
     template <class Visit>
-    // NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
     void descend(Siblings range, std::uint64_t first_rank, std::uint64_t end_rank, const Visit& visit) const {
         const std::span<const Bin> bins = (*this)[range];
         for (auto bin = std::ranges::upper_bound(bins, first_rank, {}, &Bin::end_rank);

@@ -23,7 +23,6 @@ void prefetch_ahead(const float* at) {
     __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(at) + distance));
 }
 
-// NOLINTBEGIN(portability-simd-intrinsics)
 [[gnu::target("avx2,fma")]] void add_avx2(double* sums, const float* x, const float* y, std::uint64_t count) {
     for (const float* end = x + count; x < end; x += tile_lanes, y += tile_lanes) {
 #pragma GCC unroll 32
@@ -54,7 +53,6 @@ void prefetch_ahead(const float* at) {
         }
     }
 }
-// NOLINTEND(portability-simd-intrinsics)
 
 }  // namespace
 

@@ -95,7 +95,6 @@ private:
     }
 
     /// Tries the clusters that start and end among `places`.
-    // NOLINTNEXTLINE(misc-no-recursion): halves its places each time.
     void within(const Corridor& places) {
         Real least_before = none;
         Real greatest = 0;
@@ -131,7 +130,6 @@ private:
     }
 
     /// A later end's best start is never earlier, so the middle end's halves the search for the others.
-    // NOLINTNEXTLINE(misc-no-recursion): halves its ends each time.
     void search(Corridor starts, std::size_t first, std::size_t end) {
         while (first < end) {
             const std::size_t middle = (first + end) / 2;

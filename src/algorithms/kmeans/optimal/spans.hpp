@@ -64,7 +64,6 @@ public:
     }
 
     /// Appends the fewest spans that make up `bins` with no spread above `most`, but for leaves that have more.
-    // NOLINTNEXTLINE(misc-no-recursion): no deeper than a key has bits.
     void append_pieces(Siblings bins, Real most, std::vector<Span<Real>>& pieces) const {
         for (std::uint32_t index = bins.first; index < bins.end;) {
             Span<Real> piece = spans_[index];

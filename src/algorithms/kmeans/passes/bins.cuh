@@ -87,7 +87,6 @@ struct Lookup {
     }
 };
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): device code has no std::array.
 /// What a bin knows of its cells' offsets. All are integers, so the order of the cells is of no account. All zeros is
 /// an empty bin.
 struct alignas(64) Tally {
@@ -97,7 +96,6 @@ struct alignas(64) Tally {
     uint64_t highest;
     uint64_t lowest_inverted;  ///< The complement of the lowest in 64 bits, so that it too grows from zero.
 };
-// NOLINTEND(modernize-avoid-c-arrays)
 
 constexpr uint32_t sample_size = 1024;
 
@@ -121,7 +119,7 @@ HEDDLE_SHARED uint64_t sampled_key(const CellView& view, uint32_t index) {
 struct Labelling {
     static constexpr uint32_t capacity = 256;
 
-    uint64_t thresholds[capacity];  // NOLINT(modernize-avoid-c-arrays): all ones past `count`.
+    uint64_t thresholds[capacity];  ///< All ones past `count`.
     uint32_t count;
     bool reversed;
 };

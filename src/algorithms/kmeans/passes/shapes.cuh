@@ -21,7 +21,6 @@ struct AtomicWord<uint64_t> {
     using Type = unsigned long long;
 };
 
-// NOLINTBEGIN(modernize-avoid-c-arrays): device code has no std::array.
 /// A Tally in shared memory, where only 32-bit words can be added to quickly. Offsets have 23 or 52 bits.
 template <class Key>
 struct CachedBin {
@@ -36,6 +35,5 @@ struct CachedBin {
     uint32_t sum[sum_words];
     uint32_t squares[square_words];
 };
-// NOLINTEND(modernize-avoid-c-arrays)
 
 }  // namespace heddle::algorithms::kmeans

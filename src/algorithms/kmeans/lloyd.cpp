@@ -11,8 +11,6 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-constexpr std::uint32_t default_max_iterations = 300;
-
 std::vector<double> first_centres(const Histogram& histogram, const Options& options) {
     std::vector<double> centres;
     for (const double centre : options.initial_centres) {
@@ -62,7 +60,8 @@ public:
         : histogram_(histogram), options_(options), centres_(first_centres(histogram, options)) {}
 
     LloydResult run(core::Progress& progress) {
-        const std::uint32_t most = options_.max_iterations == 0 ? default_max_iterations : options_.max_iterations;
+        const std::uint32_t most =
+            options_.max_iterations == 0 ? HEDDLE_KMEANS_DEFAULT_ITERATIONS : options_.max_iterations;
         std::uint32_t done = 0;
         bool converged = false;
         for (Cuts cuts; !converged && done < most; ++done) {

@@ -109,6 +109,11 @@ TEST_F(Installation, HeadersAreFoundInEachLayout) {
     write(wheels / "cuda_nvrtc/lib/libnvrtc.so.12", "");
     EXPECT_EQ(folders("bare/lib", {wheels / "cuda_runtime/include/cuda_fp16.h"}),
               Paths{wheels / "cuda_runtime/include"});
+
+    set("CUDA_HOME", root / "cuda");
+    write("cuda/lib64/libnvrtc.so.12", "");
+    EXPECT_EQ(folders("bare-too/lib", {}),
+              (Paths{wheels / "cuda_runtime/include", root / "cuda/include", root / "cuda/include/cccl"}));
 }
 
 TEST_F(Installation, AnNvrtcThatIsAbsentOrBrokenIsExplained) {

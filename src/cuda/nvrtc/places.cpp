@@ -168,11 +168,14 @@ Paths header_folders(const fs::path& file, std::uint32_t version) {
     if (folders.empty()) {
         folders = header_folders_near(resolved(file).parent_path());
     }
-    // A program that has loaded an NVRTC of its own seldom has all the headers, and installing them must still help.
-    if (core::environment("HEDDLE_NVRTC").empty() && !install_folder().empty()) {
-        const char* wheel = version >= 13000 ? "nvidia/cu13/lib" : "nvidia/cuda_nvrtc/lib";
-        if (core::is_file(install_folder() / wheel / fmt::format("libnvrtc.so.{}", version / 1000))) {
-            append(folders, header_folders_near(install_folder() / wheel));
+    // PyTorch and its like bring an NVRTC but not all the headers. Others of that major version supply the rest.
+    if (core::environment("HEDDLE_NVRTC").empty()) {
+        for (const fs::path& root : Paths{install_folder(), core::environment("CUDA_HOME"), "/usr/local/cuda"}) {
+            for (const fs::path& other : root.empty() ? Paths() : libraries_under(root)) {
+                if (other.filename() == fmt::format("libnvrtc.so.{}", version / 1000)) {
+                    append(folders, header_folders_near(other.parent_path()));
+                }
+            }
         }
     }
     std::set<fs::path> seen;

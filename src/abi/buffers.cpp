@@ -68,7 +68,9 @@ heddle_status heddle_buffer_download(heddle_buffer* buffer, const heddle_array* 
 heddle_status heddle_buffer_fill(heddle_buffer* buffer, const heddle_value* value) {
     return guarded([&] {
         const core::Buffer& target = required(buffer, "heddle_buffer_fill: buffer").buffer;
-        core::fill(target, read_value(required(value, "heddle_buffer_fill: value")));
+        core::Value given;
+        read_value(required(value, "heddle_buffer_fill: value"), given);
+        core::fill(target, given);
     });
 }
 

@@ -44,10 +44,10 @@ heddle_status heddle_launch(heddle_kernel* kernel, const heddle_launch_options* 
         values.reserve(argument_count);
         try {
             for (const heddle_value& argument : std::span(arguments, argument_count)) {
-                values.push_back(read_value(argument));
+                read_value(argument, values.emplace_back());
             }
         } catch (const core::Error& error) {
-            core::refuse_argument(known.signature, values.size(), error.what());
+            core::refuse_argument(known.signature, values.size() - 1, error.what());
         }
         core::launch(known, read_request(options), values);
     });

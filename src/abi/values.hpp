@@ -2,26 +2,30 @@
 
 #include <heddle/heddle.h>
 
+#include <new>
+
 #include "abi/handles.hpp"
 #include "core/error.hpp"
 #include "core/value.hpp"
 
 namespace heddle::abi {
 
-inline core::Value read_value(const heddle_value& value) {
-    const heddle_value_kind kind = value.kind;
-    switch (kind) {
-        case HEDDLE_VALUE_INTEGER: return {.kind = kind, .number = static_cast<long double>(value.as.integer)};
-        case HEDDLE_VALUE_UNSIGNED:
-            return {.kind = kind, .number = static_cast<long double>(value.as.unsigned_integer)};
-        case HEDDLE_VALUE_REAL: return {.kind = kind, .number = value.as.real};
+/// Fills a new Value in place: copying one that was just written takes longer than all of a launch's checks.
+inline void read_value(const heddle_value& value, core::Value& read) {
+    read.kind = value.kind;
+    switch (value.kind) {
+        case HEDDLE_VALUE_INTEGER: read.number = static_cast<long double>(value.as.integer); break;
+        case HEDDLE_VALUE_UNSIGNED: read.number = static_cast<long double>(value.as.unsigned_integer); break;
+        case HEDDLE_VALUE_REAL: read.number = value.as.real; break;
         case HEDDLE_VALUE_ARRAY:
-        case HEDDLE_VALUE_STRUCT: return {.kind = kind, .array = read_array(value.as.array, "The array")};
-        case HEDDLE_VALUE_NULL: return {.kind = kind};
+        case HEDDLE_VALUE_STRUCT: ::new (&read.array) core::Array(read_array(value.as.array, "The array")); break;
+        case HEDDLE_VALUE_NULL: break;
         case HEDDLE_VALUE_OTHER:
-            return {.kind = kind, .description = value.as.description == nullptr ? "an object" : value.as.description};
+            read.description = value.as.description == nullptr ? "an object" : value.as.description;
+            break;
         default:
-            core::fail(HEDDLE_ERROR_ARGUMENT, "A value needs one of HEDDLE_VALUE_* as its kind, but has {}.", kind);
+            core::fail(HEDDLE_ERROR_ARGUMENT, "A value needs one of HEDDLE_VALUE_* as its kind, but has {}.",
+                       value.kind);
     }
 }
 

@@ -108,9 +108,15 @@ void time_warm(Suite& suite, const Work& work, Data& data) {
     std::vector<Contender> contenders;
     for (std::size_t device = 0; device < devices.size(); ++device) {
         const auto call = [&, device] { outcomes[device] = run_once(work, data, queues[device]); };
-        contenders.push_back({.timed = call, .before = call});
+        // Long enough for the threads of the contender before to have gone to sleep, and for this one's to wake.
+        const auto settle = [call] {
+            for (double spent = 0; spent < 0.01;) {
+                spent += seconds_of(call);
+            }
+        };
+        contenders.push_back({.timed = call, .before = settle});
     }
-    const int calls = work.job == "dot" ? std::max(1, (1 << 20) >> work.power) : 1;
+    const int calls = std::clamp((1 << 24) >> work.power, 1, work.job == "dot" ? 256 : 8);
     const auto seconds = median_seconds(contenders, {.samples = work.power < 26 ? 21 : 5, .calls = calls});
     for (std::size_t device = 0; device < devices.size(); ++device) {
         outcomes[device].seconds = seconds[device];

@@ -13,31 +13,31 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from timing import check, median_seconds, report, seconds_of, verdict, wants
 
 
-def report_memory(work: str, values: Values) -> None:
+def report_memory(work: str, values: Values, k: int) -> None:
     """Runs in a child, whose peak starts from what it inherits."""
     labels = np.ones(values.size, dtype=np.uint8)
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    heddle_c.kmeans(heddle_c.Queue("cpu"), values, 5, labels, NODATA)
+    heddle_c.kmeans(heddle_c.Queue("cpu"), values, k, labels, NODATA)
     megabytes = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * 1024 / 1e6
     print(f"{work:<48} heddle {megabytes:7.1f} MB beyond input and labels, target under 64: {verdict(megabytes < 64)}")
 
 
-def time_kmeans(work: str, values: Values) -> None:
-    child = multiprocessing.get_context("fork").Process(target=report_memory, args=(work, values))
+def time_kmeans(work: str, values: Values, k: int, speedup: float = 0) -> None:
+    child = multiprocessing.get_context("fork").Process(target=report_memory, args=(work, values, k))
     child.start()
     child.join()
     check(child.exitcode == 0, work)
 
     queue = heddle_c.Queue("cpu")
     labels = np.ones(values.size, dtype=np.uint8)
-    [ours] = median_seconds(lambda: heddle_c.kmeans(queue, values, 5, labels, NODATA))
+    [ours] = median_seconds(lambda: heddle_c.kmeans(queue, values, k, labels, NODATA))
     doubles = values.astype(np.float64)
     results = []
-    theirs = seconds_of(lambda: results.append(ckwrap.ckmeans(doubles, 5)))
-    inertia = heddle_c.kmeans(queue, values, 5, labels, NODATA).inertia
+    theirs = seconds_of(lambda: results.append(ckwrap.ckmeans(doubles, k)))
+    inertia = heddle_c.kmeans(queue, values, k, labels, NODATA).inertia
     check(math.isclose(inertia, results[0].withinss.sum(), rel_tol=1e-9), work)
     check(np.mean(labels != results[0].labels) < 1e-4, work)
-    report(f"{work}, {queue.units} threads", ours, "Ckmeans.1d.dp", theirs, speedup=100)
+    report(f"{work}, {queue.units} threads", ours, "Ckmeans.1d.dp", theirs, speedup=speedup)
 
 
 def time_dot(work: str, threads: int) -> None:
@@ -57,7 +57,9 @@ def time_dot(work: str, threads: int) -> None:
 def main() -> None:
     for name in DISTRIBUTIONS:
         if wants(work := f"CPU k-means, 1e7 {name}"):
-            time_kmeans(work, generate(name, 10**7))
+            time_kmeans(work, generate(name, 10**7), 5, speedup=100)
+    if wants(work := "CPU k-means, 1e6 smooth, k=64"):
+        time_kmeans(work, generate("smooth", 10**6), 64)
     if wants(work := "CPU dot, 2^26 float32"):
         for threads in sorted({1, heddle_c.Queue("cpu").units}):
             time_dot(work, threads)

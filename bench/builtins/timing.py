@@ -29,6 +29,8 @@ def verdict(is_met: bool) -> str:
 def report(work: str, ours: float, peer: str, theirs: float, speedup: float = 0, time_ratio: float = 0) -> None:
     if time_ratio:
         judged = f"{ours / theirs:.2f}x its time, target at most {time_ratio}x: {verdict(ours <= time_ratio * theirs)}"
+    elif not speedup:
+        judged = f"{theirs / ours:.2f}x its speed, no target"
     else:
         judged = f"{theirs / ours:.2f}x its speed, target at least {speedup}x: {verdict(theirs >= speedup * ours)}"
     print(f"{work:<48} heddle {ours * 1e3:7.2f} ms | {peer} {theirs * 1e3:7.2f} ms | {judged}")

@@ -123,6 +123,8 @@ protected:
         return root / name;
     }
 
+    void restore(const std::string& name) { put(name, saved_.at(name)); }
+
     fs::path root;
     std::string notices;
 

@@ -216,6 +216,7 @@ TEST_F(Headers, ASourceMayDefineTheirNamesItself) {
 }
 
 TEST_F(Headers, NvidiasAreFoundAndMixWithTheCommonOnes) {
+    restore("HEDDLE_NVRTC");  // Set, it would hide headers that lie elsewhere on this machine.
     EXPECT_EQ(signatures(compile(R"(
         #include <climits>
         #include <cmath>

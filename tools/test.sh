@@ -21,6 +21,8 @@ run_ctest() {
 run_sanitized() {
     # Tests ask for too much memory and fork after threads on purpose. The CUDA driver maps memory in ASan's gap.
     export ASAN_OPTIONS=allocator_may_return_null=1:protect_shadow_gap=0 UBSAN_OPTIONS=print_stacktrace=1
+    # GCC 12 guesses where a loaded library's thread-local storage lies, and its leak check crashes on a wrong guess.
+    ASAN_OPTIONS+=:intercept_tls_get_addr=0
     export TSAN_OPTIONS=allocator_may_return_null=1:die_after_fork=0:halt_on_error=1
     # Sanitizers cannot start under the wide address randomisation of some kernels. Containers may forbid the cure.
     local launcher=(setarch --addr-no-randomize)

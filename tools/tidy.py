@@ -15,6 +15,8 @@ PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hed
 TIDY = "clang-tidy-19"
 # The compiler's own warnings are the build's business.
 QUIET = "-w"
+# Most of the time goes to walking the libraries' code, so leave out fmt's bodies and templates that are never used.
+EXTRA_FLAGS = [QUIET, "-UFMT_HEADER_ONLY", "-fdelayed-template-parsing"]
 
 
 def output_of(command: list[str]) -> bytes:
@@ -28,7 +30,7 @@ def fingerprint(build: Path, source: str, command: str) -> str:
     inputs = [
         output_of([TIDY, "--version"]),
         output_of([TIDY, "-p", str(build), "--dump-config", source]),
-        " ".join([compiler, *flags]).encode(),
+        " ".join([compiler, *flags, *EXTRA_FLAGS]).encode(),
         Path(source).read_bytes(),
         output_of(["clang-19", *flags, QUIET, "-E", "-frewrite-includes"]),
     ]
@@ -39,9 +41,8 @@ def passes(build: Path, source: str, command: str) -> bool:
     mark = PASSES / fingerprint(build, source, command)
     if mark.exists():
         return True
-    run = subprocess.run(
-        [TIDY, "-p", build, "--quiet", f"--extra-arg={QUIET}", source], capture_output=True, text=True, check=False
-    )
+    extra = [f"--extra-arg={flag}" for flag in EXTRA_FLAGS]
+    run = subprocess.run([TIDY, "-p", build, "--quiet", *extra, source], capture_output=True, text=True, check=False)
     if run.returncode != 0:
         print(run.stdout + run.stderr, end="", flush=True)
         return False

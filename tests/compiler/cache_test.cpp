@@ -53,6 +53,8 @@ TEST_F(Cache, ServesSixteenProcessesThatStartWithNone) {
     EXPECT_EQ(entries().size(), 2U) << "the code, and the facts of NVRTC";
 }
 
+// A sanitizer's allocator may itself be locked at the fork.
+#ifndef HEDDLE_SANITIZED
 TEST_F(Cache, IsAllThatAChildHasIfItWasForkedDuringACompile) {
     ASSERT_TRUE(compiles());
     const std::jthread compiling([](const std::stop_token& stop) {
@@ -74,6 +76,7 @@ TEST_F(Cache, IsAllThatAChildHasIfItWasForkedDuringACompile) {
     }
     EXPECT_TRUE(was_refused);
 }
+#endif
 
 TEST_F(Cache, GivesBackTheSameCode) {
     const core::Source source{.name = "k.cu", .text = plain_kernel};

@@ -34,6 +34,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(cmake/Embed.cmake)
 
+add_library(heddle_fmt STATIC cmake/fmt.cpp)
+target_include_directories(heddle_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+
 add_subdirectory(src)
 if(HEDDLE_BUILD_CLI)
     add_subdirectory(cli)

@@ -6,7 +6,7 @@ add_executable(heddle-cli ${sources})
 heddle_embed(heddle-cli commands/doctor.cu)
 target_include_directories(heddle-cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(heddle-cli
-    PRIVATE heddle CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+    PRIVATE heddle CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
 set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
@@ -18,7 +18,7 @@ if(GDAL_FOUND)
     file(GLOB gdal_sources CONFIGURE_DEPENDS gdal/*.cpp)
     add_library(heddle-gdal MODULE ${gdal_sources})
     target_include_directories(heddle-gdal PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-    target_link_libraries(heddle-gdal PRIVATE GDAL::GDAL fmt::fmt-header-only)
+    target_link_libraries(heddle-gdal PRIVATE GDAL::GDAL heddle_fmt)
     add_dependencies(heddle-cli heddle-gdal)
 else()
     message(STATUS "Without GDAL, the heddle command will read and write only .npy files")

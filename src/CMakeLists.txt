@@ -12,7 +12,7 @@ target_compile_definitions(heddle_internal PRIVATE HEDDLE_VERSION="${PROJECT_VER
 # A fused multiply-add rounds once, so results would depend on the processor.
 target_compile_options(heddle_internal PRIVATE -ffp-contract=off)
 target_link_libraries(heddle_internal
-    PUBLIC fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
+    PUBLIC heddle_fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS}
     PRIVATE Boost::headers)
 
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

@@ -15,8 +15,8 @@ PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hed
 TIDY = "clang-tidy-19"
 # The compiler's own warnings are the build's business.
 QUIET = "-w"
-# Most of the time goes to walking the libraries' code, so leave out fmt's bodies and templates that are never used.
-EXTRA_FLAGS = [QUIET, "-UFMT_HEADER_ONLY", "-fdelayed-template-parsing"]
+# Most of the time goes to walking the libraries' code, so leave out the templates that are never used.
+EXTRA_FLAGS = [QUIET, "-fdelayed-template-parsing"]
 
 
 def output_of(command: list[str]) -> bytes:

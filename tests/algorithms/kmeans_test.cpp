@@ -244,7 +244,8 @@ TEST(KMeansInput, CellsThatChangeDuringTheCallAreAnError) {
             std::ranges::fill(values, 1e9F);
         }
     };
-    expect_refusal([&] { kmeans(values, {.k = 5, .progress = change}, Device::cpu()); }, "found them changed");
+    const Queue alone = Device::cpu().create_queue(1);  // No other thread reads while they change.
+    expect_refusal([&] { kmeans(values, {.k = 5, .progress = change}, alone); }, "found them changed");
 }
 
 TEST(KMeansInput, WhatMakesNoSenseIsRefused) {

@@ -16,7 +16,7 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// Measured on an H200 and its host.
+/// The optimum's figures are fitted to an H200 and its host. Lloyd's are estimates.
 tuning::Cost cost_of(const Cells& cells, const Options& options) {
     const auto count = static_cast<double>(cells.values.count);
     const double per_cell = options.method == HEDDLE_KMEANS_OPTIMAL ? 12e-9 : 40e-9;

@@ -107,7 +107,7 @@ void Sources::make_full_copy() {
 
 std::optional<Sources::Extract> Sources::take_from_full_copy(std::span<const Slice> roots) const {
     std::optional<ResidentCells> cells = room_for(cells_in(roots));
-    if (!cells || !full_copy_) {
+    if (!cells) {
         return std::nullopt;
     }
     auto* next = static_cast<std::byte*>(cells->values.address());

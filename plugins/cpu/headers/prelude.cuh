@@ -1,0 +1,14 @@
+// What NVRTC has built in, for kernels that run on a CPU. Every compile parses this, so it is kept compact.
+#pragma once
+#pragma clang system_header
+
+#include "prelude/integers.cuh"
+#include "prelude/language.cuh"
+#include "prelude/library.cuh"
+#include "prelude/math.cuh"
+#include "prelude/memory.cuh"
+#include "prelude/rounding.cuh"
+#include "prelude/runtime.cuh"
+#include "prelude/threads.cuh"
+#include "prelude/vectors.cuh"
+#include "prelude/warps.cuh"

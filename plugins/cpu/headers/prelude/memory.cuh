@@ -1,0 +1,74 @@
+// Atomics, fences, and the loads and stores that carry a cache hint.
+#pragma once
+
+#include "language.cuh"
+
+namespace __heddle {
+
+// Replaces `*address` by `change(*address)` in one step, and gives the old value.
+template <class T, class Change>
+__HEDDLE_INLINE T update(T* address, Change change) {
+    T old = __atomic_load_n(address, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(address, &old, change(old), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+    return old;
+}
+
+}  // namespace __heddle
+
+// clang-format off
+// Plain overloads would be slower to parse, and a program could not add its own atomicMax for float beside a template
+// that took any type.
+#define __HEDDLE_ATOMIC(name, builtin, allowed) \
+    template <class T> \
+    __HEDDLE_INLINE __heddle::If<allowed, T> name(T* address, __heddle::Same<T> value) { \
+        return __atomic_##builtin(address, value, __ATOMIC_RELAXED); \
+    }
+__HEDDLE_ATOMIC(atomicAdd, fetch_add, __is_arithmetic(T))
+__HEDDLE_ATOMIC(atomicSub, fetch_sub, __is_integral(T))
+__HEDDLE_ATOMIC(atomicMin, fetch_min, __is_integral(T))
+__HEDDLE_ATOMIC(atomicMax, fetch_max, __is_integral(T))
+__HEDDLE_ATOMIC(atomicAnd, fetch_and, __is_integral(T))
+__HEDDLE_ATOMIC(atomicOr, fetch_or, __is_integral(T))
+__HEDDLE_ATOMIC(atomicXor, fetch_xor, __is_integral(T))
+__HEDDLE_ATOMIC(atomicExch, exchange_n, __is_integral(T))
+
+__HEDDLE_INLINE float atomicExch(float* address, float value) {
+    return __builtin_bit_cast(float, atomicExch((int*)address, __builtin_bit_cast(int, value)));
+}
+template <class T>
+__HEDDLE_INLINE __heddle::If<__is_integral(T), T> atomicCAS(T* address, __heddle::Same<T> old, __heddle::Same<T> value) {
+    __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return old;
+}
+__HEDDLE_INLINE unsigned atomicInc(unsigned* address, unsigned last) {
+    return __heddle::update(address, [=](unsigned old) { return old >= last ? 0 : old + 1; });
+}
+__HEDDLE_INLINE unsigned atomicDec(unsigned* address, unsigned last) {
+    return __heddle::update(address, [=](unsigned old) { return old == 0 || old > last ? last : old - 1; });
+}
+
+// A CPU's atomics have one scope.
+#define __HEDDLE_SCOPES(name) \
+    template <class T, class... V> __HEDDLE_INLINE T name##_block(T* at, V... values) { return name(at, values...); } \
+    template <class T, class... V> __HEDDLE_INLINE T name##_system(T* at, V... values) { return name(at, values...); }
+__HEDDLE_SCOPES(atomicAdd) __HEDDLE_SCOPES(atomicSub) __HEDDLE_SCOPES(atomicMin) __HEDDLE_SCOPES(atomicMax)
+__HEDDLE_SCOPES(atomicAnd) __HEDDLE_SCOPES(atomicOr) __HEDDLE_SCOPES(atomicXor) __HEDDLE_SCOPES(atomicExch)
+__HEDDLE_SCOPES(atomicCAS) __HEDDLE_SCOPES(atomicInc) __HEDDLE_SCOPES(atomicDec)
+
+// One CPU thread runs a whole block, so within it only the compiler could reorder accesses.
+__HEDDLE_INLINE void __threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+__HEDDLE_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+__HEDDLE_INLINE void __threadfence_system() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+#define __HEDDLE_LOAD(name) template <class T> __HEDDLE_INLINE T name(const T* address) { return *address; }
+#define __HEDDLE_STORE(name) \
+    template <class T> __HEDDLE_INLINE void name(T* address, __heddle::Same<T> value) { *address = value; }
+__HEDDLE_LOAD(__ldg) __HEDDLE_LOAD(__ldca) __HEDDLE_LOAD(__ldcs) __HEDDLE_LOAD(__ldlu)
+__HEDDLE_STORE(__stwb) __HEDDLE_STORE(__stcg) __HEDDLE_STORE(__stcs) __HEDDLE_STORE(__stwt)
+
+// These two are used to see another block's stores, so the compiler may not reuse an earlier load.
+#define __HEDDLE_FRESH_LOAD(name) \
+    template <class T> __HEDDLE_INLINE T name(const T* address) { __threadfence_block(); return *address; }
+__HEDDLE_FRESH_LOAD(__ldcg) __HEDDLE_FRESH_LOAD(__ldcv)
+    // clang-format on

@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
@@ -42,6 +43,13 @@ fs::path user_folder(const char* variable, std::string_view under_home) {
     }
     const fs::path home = environment("HOME");
     return home.empty() ? home : home / under_home / "heddle";
+}
+
+std::filesystem::path folder_of_heddle() {
+    static const char anchor = 0;
+    Dl_info info{};
+    std::error_code ignored;
+    return dladdr(&anchor, &info) != 0 ? std::filesystem::canonical(info.dli_fname, ignored).parent_path() : "";
 }
 
 std::optional<std::string> read_file(const fs::path& path) {

@@ -79,6 +79,8 @@ private:
             value = static_cast<T>(number());
         } else if constexpr (std::is_same_v<T, std::string>) {
             value = take(number());
+        } else if constexpr (requires { value.second; }) {
+            (*this)(value.first, value.second);
         } else if constexpr (requires { value.emplace_back(); }) {
             for (std::uint64_t left = number(); left > 0; --left) {
                 read(value.emplace_back());

@@ -10,17 +10,13 @@
 
 #include "core/error.hpp"
 #include "core/thread_pool.hpp"
+#include "cpu/code.hpp"
+#include "cpu/compiler.hpp"
 #include "cpu/host_memory.hpp"
 #include "cpu/simd_level.hpp"
 
 namespace heddle::cpu {
 namespace {
-
-[[noreturn]] void refuse_user_kernels() {
-    core::fail(HEDDLE_ERROR_NO_COMPILER,
-               "Cannot compile a kernel for the CPU: this build runs only the built-ins there. Use a GPU, or compile "
-               "for an architecture such as sm_90 to check the source. `heddle doctor` says whether a GPU is usable.");
-}
 
 class Event final : public core::Event {
 public:
@@ -69,9 +65,9 @@ public:
         });
     }
 
-    void launch(core::Function& /*function*/, const core::LaunchShape& /*shape*/, void** /*parameters*/,
+    void launch(core::Function& function, const core::LaunchShape& shape, void** parameters,
                 std::span<core::Memory* const> /*used*/) override {
-        refuse_user_kernels();
+        run_kernel(function, shape, parameters, units_);
     }
 
     std::shared_ptr<core::Event> record() override { return std::make_shared<Event>(); }
@@ -116,8 +112,8 @@ public:
     }
 
     void trim() override {}
-    std::shared_ptr<const core::Compiler> compiler() override { refuse_user_kernels(); }
-    std::shared_ptr<core::LoadedCode> load(const std::string& /*image*/) override { refuse_user_kernels(); }
+    std::shared_ptr<const core::Compiler> compiler() override { return make_compiler(); }
+    std::shared_ptr<core::LoadedCode> load(const std::string& image) override { return load_code(image); }
 
 private:
     // The launch limits are those of every CUDA GPU, so that a launch that passes here passes there.

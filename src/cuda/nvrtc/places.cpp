@@ -87,11 +87,6 @@ Paths site_packages() {
     return folders;
 }
 
-fs::path folder_of_heddle() {
-    Dl_info info{};
-    return dladdr(static_cast<const void*>(&sonames), &info) != 0 ? resolved(info.dli_fname).parent_path() : fs::path();
-}
-
 // A Python package of Heddle keeps the library in a folder of site-packages, where NVIDIA's wheels are too.
 Paths site_packages_around(const fs::path& folder) {
     for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
@@ -151,7 +146,7 @@ void visit_nvrtc_places(const std::function<bool(const Place&)>& visit) {
         });
     };
     const auto visit_variable = [&](const char* name) { return visit_all(name, core::environment_paths(name)); };
-    const fs::path heddle = folder_of_heddle();
+    const fs::path heddle = core::folder_of_heddle();
     if (visit({"libraries loaded already", from_loader(RTLD_NOLOAD)}) ||
         visit_all("the folder of `heddle install-nvrtc`", {install_folder()}) || visit_all("beside Heddle", {heddle}) ||
         visit_all("pip", site_packages_around(heddle)) || visit_all("pip", site_packages()) ||

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <memory>
+
+#include "core/frontend.hpp"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace heddle::cpu::plugin {
+
+/// Runs Clang as if for an NVIDIA GPU, and fills in the log and the requested symbols. Null if the source is wrong.
+std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& context, core::Translation& translation);
+
+}  // namespace heddle::cpu::plugin

@@ -1,0 +1,90 @@
+#include "compiler/target.hpp"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <set>
+
+#include "core/error.hpp"
+
+namespace heddle::cpu::plugin {
+namespace {
+
+std::string host_features() {
+    std::set<std::string> features;
+    for (const auto& [name, is_present] : llvm::sys::getHostCPUFeatures()) {
+        features.insert((is_present ? "+" : "-") + name.str());
+    }
+    return fmt::to_string(fmt::join(features, ","));
+}
+
+const llvm::Target& native_target() {
+    static const llvm::Target* const target = [] {
+        llvm::InitializeNativeTarget();
+        llvm::InitializeNativeTargetAsmPrinter();
+        std::string ignored;
+        return llvm::TargetRegistry::lookupTarget(llvm::sys::getProcessTriple(), ignored);
+    }();
+    return *target;
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager cycles;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(&machine);
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+    builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
+}
+
+}  // namespace
+
+const std::string& processor_name() {
+    static const std::string name = llvm::sys::getHostCPUName().str() + " " + host_features();
+    return name;
+}
+
+Target::Target()
+    : machine_(native_target().createTargetMachine(llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName(),
+                                                   host_features(), {}, llvm::Reloc::PIC_)) {}
+
+Target::~Target() = default;
+
+void Target::adopt(llvm::Module& module) const {
+    module.setTargetTriple(machine_->getTargetTriple().str());
+    module.setDataLayout(machine_->createDataLayout());
+    if (llvm::NamedMDNode* annotations = module.getNamedMetadata("nvvm.annotations")) {
+        module.eraseNamedMetadata(annotations);
+    }
+    for (llvm::Function& function : module) {
+        function.removeFnAttr("target-cpu");
+        function.removeFnAttr("target-features");
+    }
+}
+
+std::string Target::emit(llvm::Module& module) const {
+    std::string problem;
+    if (llvm::raw_string_ostream stream(problem); llvm::verifyModule(module, &stream)) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "The CPU's compiler made wrong code: {}", problem);
+    }
+    optimise(module, *machine_);
+    llvm::SmallString<0> object;
+    llvm::raw_svector_ostream stream(object);
+    llvm::legacy::PassManager passes;
+    machine_->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::ObjectFile);
+    passes.run(module);
+    return std::string(object);
+}
+
+}  // namespace heddle::cpu::plugin

@@ -1,0 +1,68 @@
+// The plug-in's one export.
+#include <cstring>
+#include <new>
+#include <string>
+
+#include "compiler/loaded_object.hpp"
+#include "compiler/target.hpp"
+#include "compiler/translate.hpp"
+#include "core/record.hpp"
+#include "cpu/plugin_interface.hpp"
+#include "runtime/block.hpp"
+
+namespace heddle::cpu::plugin {
+namespace {
+
+/// Replies with what `body` returns or throws.
+template <class Body>
+heddle_status answer(Reply reply, const Body& body) noexcept {
+    const auto say = [&](heddle_status status, std::string_view text) {
+        reply.write(reply.target, text.data(), text.size());
+        return status;
+    };
+    try {
+        return say(HEDDLE_OK, body());
+    } catch (const core::Error& error) {
+        return say(error.status(), error.what());
+    } catch (const std::bad_alloc&) {
+        return say(HEDDLE_ERROR_OUT_OF_MEMORY, "Out of memory.");
+    } catch (const std::exception& error) {
+        return say(HEDDLE_ERROR_INTERNAL, error.what());
+    }
+}
+
+constexpr Functions functions{
+    .version = HEDDLE_VERSION,
+    .processor = [] { return processor_name().c_str(); },
+    .translate =
+        [](const char* request, std::size_t size, Reply reply) {
+            return answer(reply, [&] {
+                core::Unit unit;
+                core::RecordReader({request, size})(unit);
+                return core::RecordWriter()(translate(unit)).bytes();
+            });
+        },
+    .load =
+        [](const char* image, std::size_t size, void** code, Reply reply) {
+            return answer(reply, [&] {
+                *code = load_object({image, size}).release();
+                return "";
+            });
+        },
+    .unload = [](void* code) { delete static_cast<LoadedObject*>(code); },
+    .address_of = [](void* code, const char* symbol) { return static_cast<LoadedObject*>(code)->address_of(symbol); },
+    .run =
+        [](const Blocks* blocks, Reply reply) {
+            return answer(reply, [&] {
+                run_blocks(*blocks);
+                return "";
+            });
+        },
+};
+
+}  // namespace
+}  // namespace heddle::cpu::plugin
+
+extern "C" [[gnu::visibility("default")]] const heddle::cpu::plugin::Functions* heddle_cpu_plugin() {
+    return &heddle::cpu::plugin::functions;
+}

@@ -1,0 +1,60 @@
+#include "runtime/symbols.hpp"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+
+#include <algorithm>
+#include <string>
+
+#include "runtime/block.hpp"
+#include "runtime/print.hpp"
+
+namespace heddle::cpu::plugin {
+namespace {
+
+struct Symbol {
+    std::string_view name;
+    void* address;
+    bool waits;
+
+    template <class Function>
+    Symbol(std::string_view symbol, Function* function, bool waits_for_others = false)
+        : name(symbol), address(reinterpret_cast<void*>(function)), waits(waits_for_others) {}
+};
+
+const Symbol* find(std::string_view name) {
+    static const std::array symbols{
+        Symbol(thread_function, running_thread),
+        Symbol(yield_function, yield),
+        Symbol(stack_check_function, check_stack),
+        Symbol(print_function, print),
+        Symbol("vprintf", print),
+        Symbol("__heddle_barrier", barrier, true),
+        Symbol("__heddle_shuffle", shuffle, true),
+        Symbol("__heddle_ballot", ballot, true),
+        Symbol("__heddle_active_mask", active_mask, true),
+        Symbol("__heddle_assert_fail", fail_assertion),
+        Symbol("__heddle_trap", trap),
+    };
+    const auto* found = std::ranges::find(symbols, name, &Symbol::name);
+    return found == symbols.end() ? nullptr : found;
+}
+
+}  // namespace
+
+void* runtime_symbol(std::string_view name) {
+    if (const Symbol* symbol = find(name)) {
+        return symbol->address;
+    }
+    // The headers reach the C library with this prefix, and LLVM's own calls of it have none.
+    constexpr std::string_view prefix = "__heddle_c_";
+    static void* const math_and_c = dlopen(LIBM_SO, RTLD_NOW);
+    return dlsym(math_and_c, std::string(name.substr(name.starts_with(prefix) ? prefix.size() : 0)).c_str());
+}
+
+bool waits_for_other_threads(std::string_view function) {
+    const Symbol* symbol = find(function);
+    return symbol != nullptr && symbol->waits;
+}
+
+}  // namespace heddle::cpu::plugin

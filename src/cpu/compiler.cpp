@@ -1,0 +1,37 @@
+#include "cpu/compiler.hpp"
+
+#include "core/record.hpp"
+#include "cpu/plugin.hpp"
+
+namespace heddle::cpu {
+namespace {
+
+class PluginFrontend final : public core::Frontend {
+public:
+    const std::string& architecture() const override { return architecture_; }
+    const std::string& identity() const override { return identity_; }
+    const std::vector<std::filesystem::path>& system_folders() const override { return no_folders_; }
+
+    core::Translation translate(const core::Unit& unit) const override {
+        const std::string request = core::RecordWriter()(unit).bytes();
+        const std::string reply = reply_of(
+            [&](plugin::Reply into) { return plugin_functions().translate(request.data(), request.size(), into); });
+        core::Translation translation;
+        core::RecordReader{reply}(translation);
+        return translation;
+    }
+
+private:
+    std::string architecture_ = "cpu";
+    // Machines with other processors may share a cache folder.
+    std::string identity_ = plugin_identity() + plugin_functions().processor();
+    std::vector<std::filesystem::path> no_folders_;
+};
+
+}  // namespace
+
+std::shared_ptr<const core::Compiler> make_compiler() {
+    return core::make_compiler(std::make_unique<PluginFrontend>());
+}
+
+}  // namespace heddle::cpu

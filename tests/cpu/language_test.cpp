@@ -1,0 +1,203 @@
+// Kernels that must give the same on the CPU and on a GPU.
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+
+#include "cpu/kernels.hpp"
+
+namespace heddle::testing {
+namespace {
+
+using ::testing::Each;
+using ::testing::ElementsAre;
+
+using Language = Kernels;
+HEDDLE_ON_CPU_AND_GPU(Language);
+
+TEST_P(Language, ArgumentsAreCheckedAndConverted) {
+    const Kernel saxpy = compile(R"(
+        __global__ void saxpy(float a, const float* x, float* y, int n) {
+            int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < n) y[i] += a * x[i];
+        })")
+                             .kernel("saxpy");
+    EXPECT_EQ(saxpy.signature(), "saxpy(float a, const float* x, float* y, int n)");
+    std::vector<float> y(1000, 1);
+    saxpy.launch(Grid::cover(y.size()), 2, std::vector<float>(y.size(), 3), y, y.size());
+    EXPECT_THAT(y, Each(7));
+    EXPECT_THROW(saxpy.launch(Grid::cover(1), 2, std::vector<double>(1), y, 1), Error);
+}
+
+TEST_P(Language, EachThreadOfA3DGridRunsOnce) {
+    std::vector<int> expected(std::size_t{2 * 3 * 4} * 5 * 3 * 7);
+    std::iota(expected.begin(), expected.end(), 1);
+    EXPECT_EQ(output_of<int>(R"(
+        __global__ void k(int* y) {
+            int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+            int i = ((block * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+            y[i] += i + 1;
+        })",
+                             Grid({2, 3, 4}, {5, 3, 7}), expected.size()),
+              expected);
+}
+
+TEST_P(Language, BlocksHaveStaticAndDynamicSharedMemoryOfTheirOwn) {
+    EXPECT_THAT(output_of<int>(R"(
+        __device__ int& base() { __shared__ int value; return value; }
+        __global__ void k(int* y) {
+            extern __shared__ int parts[];
+            if (threadIdx.x == 0) base() = blockIdx.x;
+            __syncthreads();
+            parts[threadIdx.x] = base() + threadIdx.x;
+            for (int half = blockDim.x / 2; half > 0; half /= 2) {
+                __syncthreads();
+                if (threadIdx.x < half) parts[threadIdx.x] += parts[threadIdx.x + half];
+            }
+            if (threadIdx.x == 0) y[blockIdx.x] = parts[0] - blockDim.x * blockIdx.x;
+        })",
+                               Grid(70, 1024).shared(4096), 70),
+                Each(1023 * 512));
+}
+
+TEST_P(Language, ABarrierCountsAndIgnoresThreadsThatHaveReturned) {
+    EXPECT_THAT(output_of<int>(R"(
+        __global__ void k(int* y) {
+            if (threadIdx.x >= 70) return;
+            int odd = __syncthreads_count(threadIdx.x % 2);
+            int all = __syncthreads_and(threadIdx.x < 70), any = __syncthreads_or(threadIdx.x == 69);
+            if (threadIdx.x == 3) { y[0] = odd; y[1] = all != 0; y[2] = any != 0; }
+        })",
+                               Grid(1, 128), 3),
+                ElementsAre(35, 1, 1));
+}
+
+TEST_P(Language, ShufflesAndVotesWorkInPartialAndDividedWarps) {
+    EXPECT_THAT(output_of<unsigned>(R"(
+        __global__ void k(unsigned* y) {
+            unsigned lane = threadIdx.x % 32, sum = threadIdx.x;
+            unsigned odd = __ballot_sync(~0u, lane % 2);
+            if (threadIdx.x >= 32) { y[0] = odd; return; }
+            if (lane < 16) {
+                for (int step = 8; step > 0; step /= 2) sum += __shfl_xor_sync(0xffffu, sum, step);
+            } else {
+                sum = __shfl_sync(0xffff0000u, sum, 20);
+            }
+            if (lane % 16 == 0) y[1 + lane / 16] = sum;
+        })",
+                                    Grid(1, 40), 3),
+                ElementsAre(0xaa, 120, 20));
+}
+
+TEST_P(Language, AWarpMovesInStepThroughVolatileMemory) {
+    EXPECT_THAT(output_of<int>(R"(
+        __global__ void k(int* y) {
+            __shared__ int parts[64];
+            parts[threadIdx.x] = threadIdx.x;
+            __syncthreads();
+            volatile int* p = parts + threadIdx.x;
+            if (threadIdx.x < 32) for (int half = 32; half > 0; half /= 2) p[0] += p[half];
+            if (threadIdx.x == 0) *y = parts[0];
+        })",
+                               Grid(1, 64), 1),
+                ElementsAre(63 * 32));
+}
+
+TEST_P(Language, AtomicsHoldAcrossBlocks) {
+    EXPECT_THAT(output_of<int>("__global__ void k(int* y) { atomicAdd(y + threadIdx.x % 2, 1); }", Grid(500, 200), 2),
+                Each(50000));
+}
+
+TEST_P(Language, TemplatesLambdasStructsLocalArraysAndRecursion) {
+    struct Pair {
+        std::int8_t small;
+        double large;
+    };
+    const Module module = compile(R"(
+        struct Pair { signed char small; double large; };
+        __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+        namespace work { template <class T, int size> __global__ void k(T* y, Pair pair) {
+            int local[size];
+            for (int i = 0; i < size; ++i) local[i] = i;
+            auto at = [&](int i) { return local[i * 1000]; };
+            pair.small += threadIdx.x;
+            __syncthreads();
+            y[threadIdx.x] = fibonacci(pair.small) + at(threadIdx.x) + pair.large;
+        } })");
+    std::vector<double> y(3);
+    module.kernel("work::k<double, 5000>").launch(Grid(1, 3), y, Pair{10, 0.5});
+    EXPECT_THAT(y, ElementsAre(55.5, 1089.5, 2144.5));
+}
+
+TEST_P(Language, VariablesAreSharedWithTheHostAndBetweenKernels) {
+    const Module module = compile(R"(
+        __constant__ float weights[2] = {1, 2};
+        __device__ float total = 100;
+        __global__ void add() { total += weights[0] * weights[1]; }
+        __global__ void read(float* y) { *y = total; })");
+    module.kernel("add").launch(Grid(1, 1));
+    module.variable("weights").upload(std::array{3.F, 4.F});
+    module.kernel("add").launch(Grid(1, 1));
+    std::vector<float> y(1);
+    module.kernel("read").launch(Grid(1, 1), y);
+    EXPECT_THAT(y, ElementsAre(114));
+}
+
+TEST_P(Language, WhatCppLeavesOpenIsAsOnAGpu) {
+    constexpr int least = std::numeric_limits<int>::min();
+    std::vector<int> y{0, -1, least, 40, 0, 0, 0, 0};
+    compile(R"(
+        __global__ void k(int* y, float huge, float nan) {
+            int zero = y[0], minus_one = y[1], least = y[2], far = y[3];
+            y[0] = 7u / (unsigned)zero; y[1] = least / minus_one; y[2] = least % minus_one;
+            y[3] = 1 << far; y[4] = least >> far;
+            y[5] = (int)huge; y[6] = (unsigned)-huge; y[7] = (int)nan;
+        })")
+        .kernel("k")
+        .launch(Grid(1, 1), y, 1e20, std::numeric_limits<float>::quiet_NaN());
+    EXPECT_THAT(y, ElementsAre(-1, least, 0, 0, -1, std::numeric_limits<int>::max(), 0, 0));
+}
+
+TEST_P(Language, PrintfTakesEachKindOfArgument) {
+    const Kernel kernel = compile(R"(
+        __global__ void k(float x) { printf("%d %.2f %s %llx %c 100%%\n", -3, x, "text", 1ull << 40, 'z'); })")
+                              .kernel("k");
+    ::testing::internal::CaptureStdout();
+    kernel.launch(Grid(1, 1), 1.5);
+    Device::open(GetParam()).queue().wait();
+    EXPECT_EQ(::testing::internal::GetCapturedStdout(), "-3 1.50 text 10000000000 z 100%\n");
+}
+
+std::string failure_of(const std::string& source) {
+    try {
+        std::vector<int> y(1);
+        Device::cpu().compile(source).kernel("k").launch(Grid(3, 64), y);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "no failure";
+}
+
+TEST(CpuKernels, WhatCannotRunIsNamedWithItsLine) {
+    using ::testing::HasSubstr;
+    EXPECT_THAT(failure_of("__global__ void k(int* y) {\n asm volatile(\"membar.gl;\"); }"),
+                HasSubstr("source.cu:2: error: inline PTX"));
+    EXPECT_THAT(failure_of("__device__ int f(int);\n__global__ void k(int* y) { *y = f(1); }"),
+                HasSubstr("source.cu:2: error: f(int) is used but not defined"));
+    EXPECT_THAT(failure_of("\n\n__global__ void k(int* y) { *y = z; }"), HasSubstr("source.cu:3:34: error"));
+}
+
+TEST(CpuKernels, AFailureNamesItsPlaceAndTheProcessGoesOn) {
+    using ::testing::HasSubstr;
+    EXPECT_THAT(failure_of("__global__ void k(int* y) { __syncthreads(); assert(blockIdx.x * threadIdx.x != 126); }"),
+                HasSubstr("In block (2, 0, 0), thread (63, 0, 0): the assertion"));
+    EXPECT_THAT(failure_of("__global__ void k(int* y) { if (threadIdx.x % 2) __syncwarp(); else __syncthreads(); }"),
+                HasSubstr("wait for one another for ever"));
+    EXPECT_THAT(failure_of("__device__ int f(int* y, int n) { return n == *y ? 0 : f(y, n + 1) / f(y, n + 2); }\n"
+                           "__global__ void k(int* y) { *y = f(y, 1); }"),
+                HasSubstr("its recursion needs more"));
+    EXPECT_EQ(failure_of("__global__ void k(int* y) { __syncthreads(); }"), "no failure");
+}
+
+}  // namespace
+}  // namespace heddle::testing

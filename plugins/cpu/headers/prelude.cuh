@@ -9,6 +9,7 @@
 #include "prelude/memory.cuh"
 #include "prelude/rounding.cuh"
 #include "prelude/runtime.cuh"
+#include "prelude/special.cuh"
 #include "prelude/threads.cuh"
 #include "prelude/vectors.cuh"
 #include "prelude/warps.cuh"

@@ -28,7 +28,8 @@ __HEDDLE_BUILTIN1(fabs) __HEDDLE_BUILTIN1(sqrt) __HEDDLE_BUILTIN1(sin) __HEDDLE_
 __HEDDLE_BUILTIN1(exp) __HEDDLE_BUILTIN1(exp2) __HEDDLE_BUILTIN1(log) __HEDDLE_BUILTIN1(log2) __HEDDLE_BUILTIN1(log10)
 __HEDDLE_BUILTIN1(floor) __HEDDLE_BUILTIN1(ceil) __HEDDLE_BUILTIN1(trunc) __HEDDLE_BUILTIN1(round)
 __HEDDLE_BUILTIN1(rint) __HEDDLE_BUILTIN1(nearbyint)
-__HEDDLE_BUILTIN2(pow) __HEDDLE_BUILTIN2(fmod) __HEDDLE_BUILTIN2(copysign) __HEDDLE_BUILTIN2(fmin) __HEDDLE_BUILTIN2(fmax)
+__HEDDLE_BUILTIN2(pow) __HEDDLE_BUILTIN2(fmod) __HEDDLE_BUILTIN2(copysign)
+__HEDDLE_BUILTIN2(fmin) __HEDDLE_BUILTIN2(fmax)
 
 // These call the host's C library.
 #define __HEDDLE_IMPORT extern "C" __device__ __attribute__((const))
@@ -60,7 +61,10 @@ __HEDDLE_BINARY(fdim, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
     __HEDDLE_MATH T scalbn##f(T x, int exponent) { return ldexp##f(x, exponent); } \
     __HEDDLE_MATH T frexp##f(T x, int* exponent) { return __builtin_frexp##f(x, exponent); } \
     __HEDDLE_MATH T remquo##f(T x, T y, int* quotient) { return __heddle_c_remquo##f(x, y, quotient); } \
-    __HEDDLE_MATH T modf##f(T x, T* whole) { *whole = trunc##f(x); return copysign##f(x == *whole ? 0 : x - *whole, x); } \
+    __HEDDLE_MATH T modf##f(T x, T* whole) { \
+        *whole = trunc##f(x); \
+        return copysign##f(x == *whole ? 0 : x - *whole, x); \
+    } \
     __HEDDLE_MATH T nan##f(const char*) { return __NAN__; } \
     __HEDDLE_MATH void sincos##f(T x, T* sine, T* cosine) { *sine = sin##f(x); *cosine = cos##f(x); } \
     __HEDDLE_MATH int ilogb##f(T x) { return __heddle_c_ilogb##f(x); } \

@@ -17,8 +17,7 @@ __HEDDLE_INLINE T update(T* address, Change change) {
 }  // namespace __heddle
 
 // clang-format off
-// Plain overloads would be slower to parse, and a program could not add its own atomicMax for float beside a template
-// that took any type.
+// Each takes only some types, so that a program can add its own for the others, such as atomicMax for float.
 #define __HEDDLE_ATOMIC(name, builtin, allowed) \
     template <class T> \
     __HEDDLE_INLINE __heddle::If<allowed, T> name(T* address, __heddle::Same<T> value) { \
@@ -37,15 +36,19 @@ __HEDDLE_INLINE float atomicExch(float* address, float value) {
     return __builtin_bit_cast(float, atomicExch((int*)address, __builtin_bit_cast(int, value)));
 }
 template <class T>
-__HEDDLE_INLINE __heddle::If<__is_integral(T), T> atomicCAS(T* address, __heddle::Same<T> old, __heddle::Same<T> value) {
+__HEDDLE_INLINE T atomicCAS(T* address, __heddle::If<__is_integral(T), T> old, __heddle::Same<T> value) {
     __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return old;
 }
 __HEDDLE_INLINE unsigned atomicInc(unsigned* address, unsigned last) {
-    return __heddle::update(address, [=](unsigned old) { return old >= last ? 0 : old + 1; });
+    return __heddle::update(address, [=](unsigned old) __attribute__((nodebug)) {
+        return old >= last ? 0 : old + 1;
+    });
 }
 __HEDDLE_INLINE unsigned atomicDec(unsigned* address, unsigned last) {
-    return __heddle::update(address, [=](unsigned old) { return old == 0 || old > last ? last : old - 1; });
+    return __heddle::update(address, [=](unsigned old) __attribute__((nodebug)) {
+        return old == 0 || old > last ? last : old - 1;
+    });
 }
 
 // A CPU's atomics have one scope.

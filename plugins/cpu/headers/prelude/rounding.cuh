@@ -31,13 +31,17 @@ __HEDDLE_INLINE Integer to_integer(Real x) {
     return x <= Real(least) ? least : x >= Real(most) ? most : Integer(x);
 }
 
-// Turns the nearest value into the one that `mode` asks for. `error` has the sign of the exact value less `nearest`.
-template <Rounding mode, class Real, class Error>
-__HEDDLE_INLINE Real redirect(Real nearest, Error error) {
-    const bool negative = __builtin_signbit(nearest);
+// What to add to the bits of the nearest value to round as `mode` asks. `error` has the sign of exact less nearest.
+template <Rounding mode, class Error>
+__HEDDLE_INLINE int rounding_step(bool negative, Error error) {
     const bool up = error > 0 && (mode == Rounding::ru || (mode == Rounding::rz && negative));
     const bool down = error < 0 && (mode == Rounding::rd || (mode == Rounding::rz && !negative));
-    const int step = negative ? down - up : up - down;
+    return negative ? down - up : up - down;
+}
+
+template <Rounding mode, class Real, class Error>
+__HEDDLE_INLINE Real redirect(Real nearest, Error error) {
+    const int step = rounding_step<mode>(__builtin_signbit(nearest), error);
     if constexpr (sizeof(Real) == 4) {
         return __builtin_bit_cast(Real, __builtin_bit_cast(unsigned, nearest) + step);
     } else {

@@ -108,25 +108,32 @@ TEST_P(Language, AtomicsHoldAcrossBlocks) {
                 Each(50000));
 }
 
-TEST_P(Language, TemplatesLambdasStructsLocalArraysAndRecursion) {
+TEST_P(Language, TemplatesLambdasStructsAndLocalArrays) {
     struct Pair {
         std::int8_t small;
         double large;
     };
     const Module module = compile(R"(
         struct Pair { signed char small; double large; };
-        __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
         namespace work { template <class T, int size> __global__ void k(T* y, Pair pair) {
             int local[size];
             for (int i = 0; i < size; ++i) local[i] = i;
             auto at = [&](int i) { return local[i * 1000]; };
             pair.small += threadIdx.x;
             __syncthreads();
-            y[threadIdx.x] = fibonacci(pair.small) + at(threadIdx.x) + pair.large;
+            y[threadIdx.x] = pair.small + at(threadIdx.x) + pair.large;
         } })");
     std::vector<double> y(3);
     module.kernel("work::k<double, 5000>").launch(Grid(1, 3), y, Pair{10, 0.5});
-    EXPECT_THAT(y, ElementsAre(55.5, 1089.5, 2144.5));
+    EXPECT_THAT(y, ElementsAre(10.5, 1011.5, 2012.5));
+}
+
+TEST_P(Language, Recursion) {
+    EXPECT_THAT(output_of<int>(R"(
+        __device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+        __global__ void k(int* y) { y[threadIdx.x] = fibonacci(10 + threadIdx.x); })",
+                               Grid(1, 3), 3),
+                ElementsAre(55, 89, 144));
 }
 
 TEST_P(Language, VariablesAreSharedWithTheHostAndBetweenKernels) {

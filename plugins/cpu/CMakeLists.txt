@@ -36,6 +36,6 @@ target_compile_definitions(heddle-cpu PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}
 file(GLOB compiler_sources compiler/*.cpp)
 set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(heddle-cpu PRIVATE $<LINK_GROUP:RESCAN,${archives}> ${BOOST_CONTEXT_ARCHIVE} Boost::headers
-    fmt::fmt-header-only z zstd Threads::Threads ${CMAKE_DL_LIBS})
+    heddle_fmt z zstd Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(heddle-cpu PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
     LINKER:--gc-sections LINKER:--no-undefined LINKER:-z,nodelete)

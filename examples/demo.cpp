@@ -85,11 +85,7 @@ int main(int argc, char** argv) {
         const std::vector<float> map = make_yield_map();
         save(map, argv[1]);
         print_zones(map);
-        if (const heddle::Device device = heddle::Device::best(); device.is_gpu()) {
-            run_saxpy(device);
-        } else {
-            std::puts("\nRunning the inline kernel needs a GPU for now, and none is in use. `heddle doctor` says why.");
-        }
+        run_saxpy(heddle::Device::best());
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "heddle-demo: %s\n", error.what());

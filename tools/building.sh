@@ -4,6 +4,7 @@
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build
 python=$build/venv/bin/python
+cpu_plugin=lib/libheddle-cpu.so
 gdal_module=lib/libheddle-gdal.so
 export HEDDLE_TEST_DATA=${HEDDLE_TEST_DATA:-$(dirname "$root")/shared/data}
 
@@ -73,6 +74,7 @@ need_decimal_comma_locale() {
 }
 
 library_packages=(c++:g++ cmake:cmake ninja:ninja-build libboost-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
+plugin_packages=(libboost-context-dev libclang-19-dev libzstd-dev llvm-19-dev zlib1g-dev)
 cli_packages=(libcli11-dev libgdal-dev)
 test_packages=(libgmock-dev libgtest-dev)
 
@@ -90,15 +92,16 @@ compile() {
     cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"
 }
 
-# build_product [TARGET...] builds the library and the command, in the configuration that build/ has, if it has one.
+# build_product [TARGET...] builds the library, the plug-in and the command. A build/ that is configured for all of them
+# is left as it is.
 build_product() {
-    need "${library_packages[@]}" "${cli_packages[@]}"
-    [[ -f $build/build.ninja ]] || configure product
-    compile "$build" heddle heddle-cli heddle-gdal "$@"
+    need "${library_packages[@]}" "${plugin_packages[@]}" "${cli_packages[@]}"
+    grep --quiet --no-messages "$cpu_plugin" "$build/build.ninja" || configure product
+    compile "$build" heddle-product "$@"
 }
 
 configure_for_development() {
-    need "${library_packages[@]}" "${cli_packages[@]}" "${test_packages[@]}"
+    need "${library_packages[@]}" "${plugin_packages[@]}" "${cli_packages[@]}" "${test_packages[@]}"
     configure release
 }
 
@@ -116,10 +119,8 @@ copy_stripped() {
     done < <(elf_files "$1")
 }
 
-# copy_product FOLDER [PATH...]
-copy_product() {
-    local libraries=("$build"/lib/libheddle.so*)
-    copy_stripped "$@" bin/heddle "$gdal_module" "${libraries[@]#"$build"/}"
+install_product() {
+    cmake --install "$build" --prefix "$1" --strip >/dev/null
 }
 
 elf_files() {

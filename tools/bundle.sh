@@ -45,27 +45,42 @@ carry_wheels() {
     done
 }
 
-carry_tests() {
+# carry_command_tests [WHEEL...]
+carry_command_tests() {
+    cp --recursive --parents pyproject.toml tests/cli examples bench/builtins/distributions.py "$stage"
+    carry_wheels ckwrap tifffile "$@"
+}
+
+carry_runner() {
     need_decimal_comma_locale
     cp --recursive "$build/locale" "$stage"
-    cp --recursive --parents pyproject.toml tools/running.sh tools/count_tests.py tests/cli examples \
-        bench/builtins/distributions.py "$stage"
+    cp --parents tools/running.sh tools/count_tests.py "$stage"
     cp tools/bundle_run.sh "$stage/run.sh"
 }
 
 stage_core() {
     build_for_development all
     copy_stripped "$stage" bin lib
-    rm "$stage/$gdal_module"
+    rm "$stage/$gdal_module" "$stage"/bin/{test,bench}-cpu*
     cp --parents bench/*/*.py "$stage"
-    carry_wheels ckwrap threadpoolctl tifffile
+    carry_command_tests threadpoolctl
+}
+
+# PoCL, a peer, does not fit: with its own Clang and LLVM it packs to over 40 MiB. The benchmark says if it is absent.
+stage_cpu() {
+    build_for_development all
+    install_product "$stage"
+    rm "$stage/$gdal_module"
+    local programs=("$build"/bin/{test,bench}-cpu*)
+    copy_stripped "$stage" "${programs[@]#"$build"/}"
 }
 
 stage_gdal() {
     [[ -d $HEDDLE_TEST_DATA ]] || die "The gdal bundle needs test rasters. Set HEDDLE_TEST_DATA to their folder."
     need gdalinfo:gdal-bin
-    build_product heddle-demo
-    copy_product "$stage" bin/heddle-demo
+    build_product
+    install_product "$stage"
+    rm "$stage/$cpu_plugin"
     local programs
     programs=$(dirname "$(command -v gdalinfo)")
     elf_files "$programs"/gdal* | xargs --delimiter '\n' cp --target-directory "$stage/bin"
@@ -74,21 +89,21 @@ stage_gdal() {
     # PROJ's grids shift between datums, which nothing here does.
     cp "$(gdal-config --prefix)"/share/proj/proj.{db,ini} "$stage/share/proj"
     cp --recursive --dereference --no-preserve mode "$HEDDLE_TEST_DATA" "$stage/data"
-    carry_wheels ckwrap tifffile
+    carry_command_tests
 }
 
 case $part in
-    core) compression=-1 ;;
+    core | cpu) compression=-1 ;;
     gdal) compression=-3 ;;
-    cpu | dotnet | perl | python) die "There is no $part bundle yet. The bundles are core and gdal." ;;
-    *) misuse "There is no bundle \"$part\". The bundles are core and gdal." ;;
+    dotnet | perl | python) die "There is no $part bundle yet. The bundles are core, cpu and gdal." ;;
+    *) misuse "There is no bundle \"$part\". The bundles are core, cpu and gdal." ;;
 esac
 
 need patchelf:patchelf xz:xz-utils
 rm -rf "$stage" "$archive"
 mkdir -p "$stage" dist
 "stage_$part"
-carry_tests
+carry_runner
 carry_libraries
 tar --create --owner 0 --group 0 --exclude __pycache__ --directory "$build/stage" "heddle-$part" |
     xz --threads 0 "$compression" >"$stage.tar.xz"

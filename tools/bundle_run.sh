@@ -21,19 +21,26 @@ has_python() {
     done
 }
 
+# The gdal bundle has no room for the CPU plug-in, so the core bundle runs all the tests that need no GDAL.
+run_command_tests() {
+    local marks="not gdal"
+    [[ ! -d share/gdal ]] || marks="gdal and not cpu_plugin"
+    has_python "the command's tests" pytest numpy tifffile ckwrap || return
+    # pytest gives 5 when the filter leaves it nothing. count_tests fails if that is so everywhere.
+    run_cli_tests --quiet -k "$1" -m "$marks" || (($? == 5))
+}
+
 run_tests() {
-    local program status=0 selection=(-k "$1")
+    local program status=0
     enter_tests "$bundle"
     shopt -s nullglob
     for program in bin/test-*; do
         echo "== $program"
         "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
     done
-    has_python "the command's tests" pytest numpy tifffile ckwrap || return
-    [[ -d share/gdal ]] || selection+=(-m "not gdal")
-    # pytest gives 5 when the filter leaves it nothing. count_tests fails if that is so everywhere.
-    run_cli_tests --quiet "${selection[@]}" || (($? == 5)) || status=1
-    count_tests || status=1
+    [[ ! -d tests/cli ]] || run_command_tests "$1" || status=1
+    # Each program has printed its own counts, so Python is not needed for the sum.
+    ! command -v "$python" >/dev/null || count_tests || status=1
     return $status
 }
 
@@ -52,10 +59,10 @@ case $#:${1:-} in
     [12]:test) run_tests "${2:-}" ;;
     [12]:bench)
         if compgen -G "bin/bench-*" >/dev/null; then
-            has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
+            [[ ! -d bench ]] || has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
             run_benchmarks "$bundle" "${2:-}"
         else
-            echo "This bundle has no benchmarks. They are in the core bundle."
+            echo "This bundle has no benchmarks. They are in the core and cpu bundles."
         fi
         ;;
     *)

@@ -3,12 +3,11 @@
 set -euo pipefail
 source tools/building.sh
 
-build_product heddle
+build_product
 name=heddle-$(<VERSION)-linux-$(uname -m)
 stage=$build/stage/$name
 rm -rf "$stage"
-mkdir -p "$stage" dist
-copy_product "$stage"
-cp --recursive include LICENSE "$stage"
+mkdir -p dist
+install_product "$stage"
 tar --create --gzip --owner 0 --group 0 --file "dist/$name.tar.gz" --directory "$build/stage" "$name"
 say "Wrote dist/$name.tar.gz"

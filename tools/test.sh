@@ -24,6 +24,7 @@ run_sanitized() {
     # GCC 12 guesses where a loaded library's thread-local storage lies, and its leak check crashes on a wrong guess.
     ASAN_OPTIONS+=:intercept_tls_get_addr=0
     export TSAN_OPTIONS=allocator_may_return_null=1:die_after_fork=0:halt_on_error=1
+    TSAN_OPTIONS+=":suppressions='$root/tests/support/tsan.supp'"
     # Sanitizers cannot start under the wide address randomisation of some kernels. Containers may forbid the cure.
     local launcher=(setarch --addr-no-randomize)
     "${launcher[@]}" true 2>/dev/null || launcher=()
@@ -34,7 +35,7 @@ run_suite() {
     local run
     case $1 in
         core)
-            build_for_development heddle tests/all
+            build_for_development heddle-product tests/all
             run=(run_ctest "$build")
             ;;
         cli)
@@ -44,9 +45,11 @@ run_suite() {
             run=(run_cli_tests)
             ;;
         asan | tsan)
-            need "${library_packages[@]}" "${test_packages[@]}"
+            # The plug-in is not sanitized: see docs/development.md.
+            build_for_development heddle-cpu
             configure "$1"
             compile "$build/$1" all
+            ln --symbolic --relative --force "$build/$cpu_plugin" "$build/$1/$cpu_plugin"
             run=(run_sanitized "$1")
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;

@@ -1,14 +1,9 @@
-find_package(Boost REQUIRED)
-find_library(BOOST_CONTEXT_ARCHIVE libboost_context.a REQUIRED)
-find_program(LLVM_CONFIG llvm-config-19 REQUIRED)
-
 function(ask_llvm variable)
     execute_process(COMMAND ${LLVM_CONFIG} --link-static ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
     separate_arguments(answer UNIX_COMMAND "${answer}")
     set(${variable} ${answer} PARENT_SCOPE)
 endfunction()
 ask_llvm(llvm_includes --includedir)
-ask_llvm(llvm_folder --libdir)
 ask_llvm(llvm_archives --libnames native passes runtimedyld executionengine coverage option frontendopenmp frontendhlsl
     frontenddriver lto windowsdriver)
 list(FILTER llvm_archives EXCLUDE REGEX Polly)
@@ -36,6 +31,6 @@ target_compile_definitions(heddle-cpu PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}
 file(GLOB compiler_sources compiler/*.cpp)
 set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(heddle-cpu PRIVATE $<LINK_GROUP:RESCAN,${archives}> ${BOOST_CONTEXT_ARCHIVE} Boost::headers
-    heddle_fmt z zstd Threads::Threads ${CMAKE_DL_LIBS})
+    heddle_fmt ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(heddle-cpu PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
     LINKER:--gc-sections LINKER:--no-undefined LINKER:-z,nodelete)

@@ -317,9 +317,10 @@ def test_names_in_any_script_and_a_decimal_comma_locale():
     assert "1.25 to 2.25" in outcomes[0][0]
 
 
+@pytest.mark.cpu_plugin
 def test_the_demo_needs_no_gpu(no_gpu):
     shown = run("demo", program="heddle-demo").stdout
     result = report("kmeans", "demo/yield.asc", "-k", 5)
-    assert "needs a GPU" in shown
+    assert "= [12, 24, 36]" in shown
     for centre, area in zip(centres_of(result), result["areas"], strict=True):
         assert f"{centre:.2f} t/ha on {area:4.1f} ha" in shown

@@ -6,6 +6,7 @@
 #include "compiler/loaded_object.hpp"
 #include "compiler/target.hpp"
 #include "compiler/translate.hpp"
+#include "compiler/variant.hpp"
 #include "core/record.hpp"
 #include "cpu/plugin_interface.hpp"
 #include "runtime/block.hpp"
@@ -42,10 +43,18 @@ constexpr Functions functions{
                 return core::RecordWriter()(translate(unit)).bytes();
             });
         },
-    .load =
-        [](const char* image, std::size_t size, void** code, Reply reply) {
+    .make_variant =
+        [](const char* bytes, std::size_t size, Reply reply) {
             return answer(reply, [&] {
-                *code = load_object({image, size}).release();
+                VariantRequest request;
+                core::RecordReader({bytes, size})(request);
+                return make_variant(request);
+            });
+        },
+    .load =
+        [](const char* object, std::size_t size, void* variables, void** code, Reply reply) {
+            return answer(reply, [&] {
+                *code = load_object({object, size}, static_cast<const LoadedObject*>(variables)).release();
                 return "";
             });
         },

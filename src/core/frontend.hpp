@@ -30,6 +30,8 @@ struct Translation {
     struct Kernel {
         std::string symbol;
         std::vector<std::string> variables;  ///< The symbols of those that its code can reach.
+        std::string path;                    ///< On the CPU, "vector" or "scalar".
+        std::string path_reason;
     };
     struct Variable {
         std::string symbol;

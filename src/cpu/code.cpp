@@ -7,71 +7,61 @@
 #include "core/float_mode.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/plugin.hpp"
+#include "cpu/variants.hpp"
 
 namespace heddle::cpu {
 namespace {
 
-using Code = std::shared_ptr<void>;
-
 class Function final : public core::Function {
 public:
-    Function(Code code, const plugin::KernelRecord& record, std::string name)
-        : code_(std::move(code)), record_(record), name_(std::move(name)) {}
+    Function(std::shared_ptr<const LoadedImage> image, const plugin::Image::Kernel& kernel, std::string name)
+        : variants_(std::move(image), kernel),
+          name_(std::move(name)),
+          limits_{kernel.max_block_threads, kernel.static_shared_bytes} {}
 
     const std::string& name() const override { return name_; }
     const core::FunctionLimits& limits() const override { return limits_; }
-    const plugin::KernelRecord& record() const { return record_; }
+    const plugin::KernelRecord& variant_for(const plugin::Extent& block) const { return variants_.find(block); }
 
 private:
-    Code code_;
-    const plugin::KernelRecord& record_;
+    mutable Variants variants_;
     std::string name_;
-    core::FunctionLimits limits_{static_cast<std::uint32_t>(record_.max_block_threads), record_.static_shared_bytes};
+    core::FunctionLimits limits_;
 };
 
 class Variable final : public core::Memory {
 public:
-    Variable(Code code, void* start, std::uint64_t size) : code_(std::move(code)), start_(start), size_(size) {}
+    Variable(std::shared_ptr<const LoadedImage> image, void* start, std::uint64_t size)
+        : image_(std::move(image)), start_(start), size_(size) {}
 
     std::uint64_t address() const override { return std::bit_cast<std::uint64_t>(start_); }
     std::uint64_t size() const override { return size_; }
     std::byte* host() const override { return static_cast<std::byte*>(start_); }
 
 private:
-    Code code_;
+    std::shared_ptr<const LoadedImage> image_;
     void* start_;
     std::uint64_t size_;
 };
 
 class LoadedCode final : public core::LoadedCode {
 public:
-    explicit LoadedCode(const std::string& image) {
-        void* loaded = nullptr;
-        reply_of(
-            [&](plugin::Reply into) { return plugin_functions().load(image.data(), image.size(), &loaded, into); });
-        code_ = Code(loaded, plugin_functions().unload);
-    }
+    explicit LoadedCode(const std::string& image) : image_(std::make_shared<const LoadedImage>(image)) {}
 
     std::shared_ptr<core::Function> function(const std::string& symbol, const std::string& name) override {
-        return std::make_shared<Function>(code_, *find<plugin::KernelRecord>(symbol + plugin::kernel_suffix), name);
+        return std::make_shared<Function>(
+            image_, *std::ranges::find(image_->image.kernels, symbol, &plugin::Image::Kernel::symbol), name);
     }
 
     std::shared_ptr<core::Memory> variable(const std::string& symbol) override {
-        return std::make_shared<Variable>(code_, find<void>(symbol),
-                                          *find<std::uint64_t>(symbol + plugin::size_suffix));
+        const Object& variables = *image_->variables;
+        return std::make_shared<Variable>(
+            image_, variables.address_of(symbol),
+            *static_cast<const std::uint64_t*>(variables.address_of(symbol + plugin::size_suffix)));
     }
 
 private:
-    template <class T>
-    T* find(const std::string& symbol) const {
-        void* address = plugin_functions().address_of(code_.get(), symbol.c_str());
-        if (address == nullptr) {
-            core::fail(HEDDLE_ERROR_INTERNAL, "The code that was compiled for the CPU has no {}.", symbol);
-        }
-        return static_cast<T*>(address);
-    }
-
-    Code code_;
+    std::shared_ptr<const LoadedImage> image_;
 };
 
 }  // namespace
@@ -87,9 +77,10 @@ void run_kernel(const core::Function& function, const core::LaunchShape& shape, 
     const std::uint64_t total = std::uint64_t{shape.grid[0]} * shape.grid[1] * shape.grid[2];
     const std::uint64_t per_task = ((total - 1) / (tasks_per_thread * threads)) + 1;
     const core::StandardFloatMode float_mode;
+    const plugin::KernelRecord& variant = static_cast<const Function&>(function).variant_for(shape.block);
     try {
         core::parallel_for(((total - 1) / per_task) + 1, threads, [&](std::uint64_t task, std::uint32_t) {
-            const plugin::Blocks blocks{.kernel = &static_cast<const Function&>(function).record(),
+            const plugin::Blocks blocks{.kernel = &variant,
                                         .parameters = parameters,
                                         .grid = shape.grid,
                                         .block = shape.block,

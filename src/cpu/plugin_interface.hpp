@@ -4,6 +4,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include <heddle/heddle.h>
 
@@ -17,7 +19,7 @@ void record_fields(auto& record, Unit& value) {
 }
 
 void record_fields(auto& record, Translation::Kernel& value) {
-    record(value.symbol, value.variables);
+    record(value.symbol, value.variables, value.path, value.path_reason);
 }
 
 void record_fields(auto& record, Translation::Variable& value) {
@@ -39,25 +41,63 @@ struct Reply {
     void* target;
 };
 
-/// The image holds one for each kernel, under its symbol followed by `kernel_suffix`.
-struct KernelRecord {
-    void (*run_thread)(void** parameters);
-    std::uint64_t static_shared_bytes;   ///< Of the variables that this kernel can reach.
-    std::uint64_t dynamic_shared_start;  ///< Past those of the whole module.
-    std::uint64_t local_bytes;           ///< Of each thread, recursion aside.
-    std::uint64_t threads_cooperate;     ///< 0 if each thread can run to its end alone.
-    std::uint64_t max_block_threads;
+using Extent = std::array<std::uint32_t, 3>;
+
+/// What a Translation's image holds. A kernel becomes machine code at its first launch, as a variant.
+struct Image {
+    struct Kernel {
+        std::string symbol;
+        std::uint64_t static_shared_bytes = 0;   ///< Of the variables that this kernel can reach.
+        std::uint64_t dynamic_shared_start = 0;  ///< Past those of the whole module.
+        std::uint32_t max_block_threads = 0;
+        bool threads_cooperate = false;
+        bool is_vectorised = false;  ///< If so, it has a variant for each shape of block.
+    };
+
+    std::string bitcode;
+    std::string variables;  ///< An object file that all variants share. Empty if there are no variables.
+    std::vector<Kernel> kernels;
 };
 
-constexpr const char* kernel_suffix = ".kernel";
+struct VariantRequest {
+    std::string bitcode;
+    Image::Kernel kernel;
+    Extent block{};  ///< Zeros ask for the scalar path, which runs any block.
+};
+
+void record_fields(auto& record, Image::Kernel& value) {
+    record(value.symbol, value.static_shared_bytes, value.dynamic_shared_start, value.max_block_threads,
+           value.threads_cooperate, value.is_vectorised);
+}
+
+void record_fields(auto& record, Image& value) {
+    record(value.bitcode, value.variables, value.kernels);
+}
+
+void record_fields(auto& record, VariantRequest& value) {
+    record(value.bitcode, value.kernel, value.block[0], value.block[1], value.block[2]);
+}
+
+struct BlockView;
+
+/// A variant's object file holds one, as `variant_symbol`.
+struct KernelRecord {
+    void (*run_thread)(void** parameters);                  ///< Null on the vector path.
+    void (*run_block)(void** parameters, BlockView* view);  ///< Null on the scalar path.
+    std::uint64_t dynamic_shared_start;
+    std::uint64_t local_bytes;        ///< Of each thread, recursion aside. On the vector path, of the whole block.
+    std::uint64_t threads_cooperate;  ///< 0 if each thread can run to its end alone.
+};
+
+constexpr const char* variant_symbol = "heddle.variant";
 /// Of a std::uint64_t that holds a variable's size.
 constexpr const char* size_suffix = ".size";
 
 struct Blocks {
     const KernelRecord* kernel;
     void** parameters;
-    std::array<std::uint32_t, 3> grid;
-    std::array<std::uint32_t, 3> block;
+    Extent grid;
+    Extent block;
     std::uint64_t shared_bytes;
     std::uint64_t first;
     std::uint64_t count;
@@ -69,7 +109,9 @@ struct Functions {
     /// Names the processor and its features, for which the code is made.
     const char* (*processor)();
     heddle_status (*translate)(const char* unit, std::size_t size, Reply translation);
-    heddle_status (*load)(const char* image, std::size_t size, void** code, Reply message);
+    heddle_status (*make_variant)(const char* request, std::size_t size, Reply object);
+    /// `variables` is the loaded object of the module's variables, or null. It must outlive `code`.
+    heddle_status (*load)(const char* object, std::size_t size, void* variables, void** code, Reply message);
     void (*unload)(void* code);
     /// Null if there is no such symbol.
     void* (*address_of)(void* code, const char* symbol);

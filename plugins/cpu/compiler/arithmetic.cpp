@@ -9,22 +9,22 @@ namespace {
 
 using llvm::Instruction;
 
-/// Division by zero gives all ones.
+/// Division by zero gives all ones. The guard looks at the divisor alone, which so stays uniform in a warp.
 llvm::Value* safe_division(llvm::IRBuilder<>& builder, llvm::BinaryOperator& division) {
     llvm::Type* type = division.getType();
+    llvm::Value* all_ones = llvm::Constant::getAllOnesValue(type);
     llvm::Value* dividend = division.getOperand(0);
     llvm::Value* divisor = builder.CreateFreeze(division.getOperand(1));
+    const bool is_signed = division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem;
     llvm::Value* is_zero = builder.CreateIsNull(divisor);
-    llvm::Value* traps = is_zero;
-    if (division.getOpcode() == Instruction::SDiv || division.getOpcode() == Instruction::SRem) {
-        const auto least = llvm::APInt::getSignedMinValue(type->getScalarSizeInBits());
-        traps = builder.CreateOr(
-            traps, builder.CreateAnd(builder.CreateICmpEQ(divisor, llvm::Constant::getAllOnesValue(type)),
-                                     builder.CreateICmpEQ(dividend, llvm::ConstantInt::get(type, least))));
+    llvm::Value* is_minus_one = is_signed ? builder.CreateICmpEQ(divisor, all_ones) : builder.getFalse();
+    llvm::Value* result = builder.CreateBinOp(
+        division.getOpcode(), dividend,
+        builder.CreateSelect(builder.CreateOr(is_zero, is_minus_one), llvm::ConstantInt::get(type, 1), divisor));
+    if (division.getOpcode() == Instruction::SDiv) {
+        result = builder.CreateSelect(is_minus_one, builder.CreateNeg(dividend), result);
     }
-    llvm::Value* result = builder.CreateBinOp(division.getOpcode(), dividend,
-                                              builder.CreateSelect(traps, llvm::ConstantInt::get(type, 1), divisor));
-    return builder.CreateSelect(is_zero, llvm::Constant::getAllOnesValue(type), result);
+    return builder.CreateSelect(is_zero, all_ones, result);
 }
 
 llvm::Value* safe_shift(llvm::IRBuilder<>& builder, llvm::BinaryOperator& shift) {
@@ -52,10 +52,16 @@ llvm::Value* safe_conversion(llvm::IRBuilder<>& builder, Instruction& conversion
 llvm::Value* replacement_for(Instruction& instruction) {
     llvm::IRBuilder<> builder(&instruction);
     if (instruction.isIntDivRem()) {
-        return safe_division(builder, llvm::cast<llvm::BinaryOperator>(instruction));
+        const auto* divisor = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+        return divisor != nullptr && !divisor->isZero() && !divisor->isMinusOne()
+                   ? nullptr
+                   : safe_division(builder, llvm::cast<llvm::BinaryOperator>(instruction));
     }
     if (instruction.isShift()) {
-        return safe_shift(builder, llvm::cast<llvm::BinaryOperator>(instruction));
+        const auto* distance = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+        return distance != nullptr && distance->getValue().ult(distance->getBitWidth())
+                   ? nullptr
+                   : safe_shift(builder, llvm::cast<llvm::BinaryOperator>(instruction));
     }
     return llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction) ? safe_conversion(builder, instruction) : nullptr;
 }

@@ -35,7 +35,8 @@ std::vector<std::string> clang_arguments(const std::vector<std::string>& flags) 
             arguments.emplace_back(whole == "fmad=true" ? "-ffp-contract=on" : "-ffp-contract=off");
         } else if (whole == "w" || whole == "disable-warnings") {
             arguments.emplace_back("-w");
-        } else if (std::ranges::count(of_no_effect, whole.substr(0, whole.find('='))) == 0) {
+        } else if (flag != scalar_path_flag &&
+                   std::ranges::count(of_no_effect, whole.substr(0, whole.find('='))) == 0) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler does not take the flag {}. Leave it out there.",
                        flag);
         }

@@ -12,6 +12,7 @@ public:
     virtual void* address_of(const char* symbol) const = 0;
 };
 
-std::unique_ptr<LoadedObject> load_object(std::string_view image);
+/// What the object does not define is sought in `variables`, which may be null, and then in the run time.
+std::unique_ptr<LoadedObject> load_object(std::string_view image, const LoadedObject* variables);
 
 }  // namespace heddle::cpu::plugin

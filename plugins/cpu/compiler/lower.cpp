@@ -14,29 +14,12 @@
 namespace heddle::cpu::plugin {
 namespace {
 
-/// The address of a field of the running thread's ThreadView.
-llvm::Value* thread_field(llvm::IRBuilder<>& builder, std::size_t offset) {
+llvm::Value* shared_memory(llvm::IRBuilder<>& builder) {
     llvm::Module& module = *builder.GetInsertBlock()->getModule();
-    llvm::CallInst* view = builder.CreateCall(module.getOrInsertFunction(thread_function, builder.getPtrTy()));
-    view->setDoesNotAccessMemory();
-    view->setDoesNotThrow();
-    view->addFnAttr(llvm::Attribute::WillReturn);
-    return builder.CreateConstGEP1_64(builder.getInt8Ty(), view, offset);
-}
-
-llvm::Value* load_invariant(llvm::IRBuilder<>& builder, llvm::Type* type, llvm::Value* address) {
-    llvm::LoadInst* load = builder.CreateLoad(type, address);
-    load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(builder.getContext(), {}));
-    return load;
-}
-
-void define_indices(llvm::Module& module) {
-    if (llvm::Function* index = module.getFunction(index_function)) {
-        llvm::IRBuilder<> builder(llvm::BasicBlock::Create(module.getContext(), "", index));
-        llvm::Value* indices = thread_field(builder, offsetof(ThreadView, indices));
-        builder.CreateRet(load_invariant(builder, builder.getInt32Ty(),
-                                         builder.CreateGEP(builder.getInt32Ty(), indices, index->getArg(0))));
-    }
+    auto* function =
+        llvm::cast<llvm::Function>(module.getOrInsertFunction(shared_function, builder.getPtrTy()).getCallee());
+    function->addRetAttr(llvm::Attribute::getWithAlignment(module.getContext(), llvm::Align(shared_alignment)));
+    return builder.CreateCall(function);
 }
 
 /// Each worker has shared memory of its own. Gives where the dynamic part starts.
@@ -59,8 +42,7 @@ std::uint64_t place_shared_variables(llvm::Module& module) {
         for (llvm::Use& use : llvm::make_early_inc_range(global->uses())) {
             if (auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser())) {
                 llvm::IRBuilder<> builder(&*user->getFunction()->getEntryBlock().getFirstInsertionPt());
-                llvm::Value* base =
-                    load_invariant(builder, builder.getPtrTy(), thread_field(builder, offsetof(ThreadView, shared)));
+                llvm::Value* base = shared_memory(builder);
                 use.set(builder.CreateAddrSpaceCast(
                     builder.CreateConstGEP1_64(builder.getInt8Ty(), base, global->isDeclaration() ? end : offset),
                     global->getType()));
@@ -99,48 +81,71 @@ void check_stack_in_recursion(llvm::Module& module) {
     }
 }
 
-llvm::Function* entry_for(llvm::Function& kernel) {
-    llvm::IRBuilder<> builder(kernel.getContext());
-    auto* entry =
-        llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
-                               llvm::Function::InternalLinkage, kernel.getName() + ".thread", kernel.getParent());
-    builder.SetInsertPoint(llvm::BasicBlock::Create(kernel.getContext(), "", entry));
-    std::vector<llvm::Value*> arguments;
-    for (const llvm::Argument& parameter : kernel.args()) {
-        llvm::Value* bytes = builder.CreateLoad(
-            builder.getPtrTy(), builder.CreateConstGEP1_32(builder.getPtrTy(), entry->getArg(0), parameter.getArgNo()));
+/// The kernel then takes the address of a struct that nothing changes, and LLVM drops a copy that is only read.
+void copy_structs_in(llvm::Function& kernel) {
+    llvm::IRBuilder<> builder(&*kernel.getEntryBlock().getFirstInsertionPt());
+    for (llvm::Argument& parameter : kernel.args()) {
         if (llvm::Type* type = parameter.getParamByValType()) {
-            // The caller's struct need not be aligned.
+            const llvm::TypeSize size = kernel.getDataLayout().getTypeAllocSize(type);
             llvm::AllocaInst* copy = builder.CreateAlloca(type);
             copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
-            builder.CreateMemCpy(copy, copy->getAlign(), bytes, {}, kernel.getDataLayout().getTypeAllocSize(type));
-            arguments.push_back(copy);
-        } else {
-            arguments.push_back(builder.CreateAlignedLoad(parameter.getType(), bytes, llvm::Align()));
+            parameter.replaceAllUsesWith(copy);
+            builder.CreateMemCpy(copy, copy->getAlign(), &parameter, copy->getAlign(), size);
+            parameter.removeAttr(llvm::Attribute::ByVal);
+            parameter.removeAttr(llvm::Attribute::Alignment);
+            parameter.addAttrs(llvm::AttrBuilder(kernel.getContext())
+                                   .addAttribute(llvm::Attribute::NoAlias)
+                                   .addAttribute(llvm::Attribute::ReadOnly)
+                                   .addByRefAttr(type)
+                                   .addAlignmentAttr(copy->getAlign()));
         }
     }
-    builder.CreateCall(&kernel, arguments)
-        ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
-    builder.CreateRetVoid();
-    return entry;
 }
 
-void publish(llvm::Module& module, const llvm::Twine& name, llvm::Constant* value) {
-    auto* global = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(name.str(), value->getType()));
-    global->setInitializer(value);
+/// LLVM would take it that no other thread writes through a __restrict__ pointer during a barrier.
+void forget_restrict(llvm::Module& module) {
+    for (llvm::Function& function : module) {
+        for (llvm::Argument& parameter : function.args()) {
+            parameter.removeAttr(llvm::Attribute::NoAlias);
+        }
+    }
+}
+
+/// LLVM may then move and merge the calls.
+void declare_pure(llvm::Function* function) {
+    if (function == nullptr) {
+        return;
+    }
+    function->setDoesNotAccessMemory();
+    function->setDoesNotThrow();
+    function->setWillReturn();
+    function->setSpeculatable();
+    function->setNotConvergent();
+    for (llvm::User* user : function->users()) {
+        llvm::cast<llvm::CallBase>(user)->setNotConvergent();
+    }
 }
 
 }  // namespace
 
-void lower(llvm::Module& module, const Survey& survey) {
+std::uint64_t lower(llvm::Module& module, const Survey& survey) {
     if (llvm::Function* print = module.getFunction("vprintf")) {
         print->setName(print_function);  // LLVM would take it for the C library's, which has other parameters.
     }
-    define_indices(module);
     const std::uint64_t dynamic_shared_start = place_shared_variables(module);
+    declare_pure(module.getFunction(index_function));
+    declare_pure(module.getFunction(shared_function));
+    if (std::ranges::any_of(survey.kernels, &Survey::Kernel::threads_cooperate)) {
+        forget_restrict(module);
+    }
     yield_at_volatile_accesses(module);
     check_stack_in_recursion(module);
     follow_gpu_arithmetic(module);
+    for (const char* list : {"llvm.used", "llvm.compiler.used"}) {
+        if (llvm::GlobalVariable* kept = module.getNamedGlobal(list)) {
+            kept->eraseFromParent();
+        }
+    }
     for (llvm::GlobalObject& global : module.global_objects()) {
         if (!global.isDeclaration() && !global.hasAppendingLinkage()) {
             global.setComdat(nullptr);
@@ -148,21 +153,17 @@ void lower(llvm::Module& module, const Survey& survey) {
         }
     }
 
-    llvm::IRBuilder<> builder(module.getContext());
     for (llvm::GlobalVariable* variable : survey.variables) {
         variable->setLinkage(llvm::GlobalValue::ExternalLinkage);
+        variable->setVisibility(llvm::GlobalValue::DefaultVisibility);
         variable->setConstant(false);  // The host may write it.
         variable->setAlignment(std::max(variable->getAlign().valueOrOne(), llvm::Align(16)));
-        publish(module, variable->getName() + size_suffix,
-                builder.getInt64(module.getDataLayout().getTypeAllocSize(variable->getValueType())));
     }
     for (const Survey::Kernel& kernel : survey.kernels) {
-        publish(module, kernel.function->getName() + kernel_suffix,
-                llvm::ConstantStruct::getAnon(
-                    {entry_for(*kernel.function), builder.getInt64(kernel.static_shared_bytes),
-                     builder.getInt64(dynamic_shared_start), builder.getInt64(kernel.local_bytes),
-                     builder.getInt64(kernel.threads_cooperate ? 1 : 0), builder.getInt64(kernel.max_block_threads)}));
+        kernel.function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+        copy_structs_in(*kernel.function);
     }
+    return dynamic_shared_start;
 }
 
 }  // namespace heddle::cpu::plugin

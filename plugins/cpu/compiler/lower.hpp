@@ -4,7 +4,8 @@
 
 namespace heddle::cpu::plugin {
 
-/// Makes each kernel a function that runs one thread, and leaves only their records and the variables visible.
-void lower(llvm::Module& module, const Survey& survey);
+/// Does what both paths need, and leaves only the kernels and the variables visible. Gives the offset at which dynamic
+/// shared memory starts.
+std::uint64_t lower(llvm::Module& module, const Survey& survey);
 
 }  // namespace heddle::cpu::plugin

@@ -34,20 +34,6 @@ const llvm::Target& native_target() {
     return *target;
 }
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine) {
-    llvm::LoopAnalysisManager loops;
-    llvm::FunctionAnalysisManager functions;
-    llvm::CGSCCAnalysisManager cycles;
-    llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(&machine);
-    builder.registerModuleAnalyses(modules);
-    builder.registerCGSCCAnalyses(cycles);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, cycles, modules);
-    builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2).run(module, modules);
-}
-
 }  // namespace
 
 const std::string& processor_name() {
@@ -73,12 +59,29 @@ void Target::adopt(llvm::Module& module) const {
     }
 }
 
-std::string Target::emit(llvm::Module& module) const {
+void Target::run_passes(llvm::Module& module, const char* pipeline) const {
     std::string problem;
     if (llvm::raw_string_ostream stream(problem); llvm::verifyModule(module, &stream)) {
         core::fail(HEDDLE_ERROR_INTERNAL, "The CPU's compiler made wrong code: {}", problem);
     }
-    optimise(module, *machine_);
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager cycles;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(machine_.get());
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+    llvm::ModulePassManager passes;
+    if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "{}", llvm::toString(std::move(error)));
+    }
+    passes.run(module, modules);
+}
+
+std::string Target::emit(llvm::Module& module) const {
     llvm::SmallString<0> object;
     llvm::raw_svector_ostream stream(object);
     llvm::legacy::PassManager passes;

@@ -24,7 +24,10 @@ public:
     /// Takes out all that ties a module to a GPU, on which LLVM would end the process.
     void adopt(llvm::Module& module) const;
 
-    /// Optimises, and gives an object file.
+    /// Verifies the module first. `pipeline` is as `opt -passes` takes it.
+    void run_passes(llvm::Module& module, const char* pipeline) const;
+
+    /// Gives an object file.
     std::string emit(llvm::Module& module) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "compiler/translate.hpp"
 
+#include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
@@ -7,6 +8,8 @@
 #include "compiler/parse.hpp"
 #include "compiler/survey.hpp"
 #include "compiler/target.hpp"
+#include "compiler/variant.hpp"
+#include "core/record.hpp"
 
 namespace heddle::cpu::plugin {
 
@@ -22,17 +25,27 @@ core::Translation translate(const core::Unit& unit) {
         translation.log += found.errors;
         return translation;
     }
-    for (const Survey::Kernel& kernel : found.kernels) {
-        translation.kernels.push_back({kernel.function->getName().str(), kernel.variables});
-    }
     for (const llvm::GlobalVariable* variable : found.variables) {
         translation.variables.push_back({variable->getName().str(), variable->getAddressSpace() == constant_space});
     }
     llvm::StripDebugInfo(*module);
     const Target target;
     target.adopt(*module);
-    lower(*module, found);
-    translation.image = target.emit(*module);
+    const std::uint64_t dynamic_shared_start = lower(*module, found);
+    Image image;
+    image.variables = split_off_variables(*module, found.variables, target);
+    for (const Survey::Kernel& kernel : found.kernels) {
+        const std::string symbol = kernel.function->getName().str();
+        translation.kernels.push_back({symbol, kernel.variables, "scalar", "there is no other path"});
+        image.kernels.push_back({.symbol = symbol,
+                                 .static_shared_bytes = kernel.static_shared_bytes,
+                                 .dynamic_shared_start = dynamic_shared_start,
+                                 .max_block_threads = static_cast<std::uint32_t>(kernel.max_block_threads),
+                                 .threads_cooperate = kernel.threads_cooperate});
+    }
+    llvm::raw_string_ostream bitcode(image.bitcode);
+    llvm::WriteBitcodeToFile(*module, bitcode);
+    translation.image = core::RecordWriter()(image).bytes();
     translation.succeeded = true;
     return translation;
 }

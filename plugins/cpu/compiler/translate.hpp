@@ -4,7 +4,7 @@
 
 namespace heddle::cpu::plugin {
 
-/// The whole compiler: parse, survey, lower, optimise and emit.
+/// Parses, surveys and lowers. The result holds an Image, from which variants are made.
 core::Translation translate(const core::Unit& unit);
 
 }  // namespace heddle::cpu::plugin

@@ -15,8 +15,15 @@ struct ThreadView {
 
 constexpr std::uint64_t shared_alignment = 256;
 
-/// The headers declare this one, and the compiler defines it.
+// Each path gives these two a meaning of its own. The headers call the first, with one of the numbers below.
 constexpr const char* index_function = "__heddle_index";
+constexpr const char* shared_function = "__heddle_shared";
+
+constexpr unsigned thread_index = 0;
+constexpr unsigned block_index = 3;
+constexpr unsigned block_size = 6;
+constexpr unsigned grid_size = 9;
+constexpr unsigned lane_index = 12;
 
 // The compiler adds calls of these.
 constexpr const char* thread_function = "__heddle_thread";

@@ -4,7 +4,7 @@
 #include "language.cuh"
 
 extern "C" {
-// 0-2 are threadIdx, 3-5 blockIdx, 6-8 blockDim and 9-11 gridDim.
+// 0-2 are threadIdx, 3-5 blockIdx, 6-8 blockDim, 9-11 gridDim and 12 the lane.
 __device__ __attribute__((const)) unsigned __heddle_index(int which);
 // Waits for the block's live threads, and gives how many of them passed a predicate other than zero.
 __device__ int __heddle_barrier(int predicate);

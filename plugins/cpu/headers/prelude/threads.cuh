@@ -40,6 +40,6 @@ __HEDDLE_INLINE void __nanosleep(unsigned) {}
 
 namespace __heddle {
 __HEDDLE_INLINE unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
-__HEDDLE_INLINE unsigned lane() { return thread_rank() % 32; }
+__HEDDLE_INLINE unsigned lane() { return __heddle_index(12); }
 }  // namespace __heddle
 // clang-format on

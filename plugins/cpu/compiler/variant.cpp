@@ -1,0 +1,121 @@
+#include "compiler/variant.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/scalar.hpp"
+#include "core/error.hpp"
+
+namespace heddle::cpu::plugin {
+namespace {
+
+constexpr const char* scalar_passes = "default<O2>";
+
+void publish(llvm::Module& module, const llvm::Twine& name, llvm::Constant* value) {
+    llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal(name.str(), value->getType()))->setInitializer(value);
+}
+
+void hide_functions(llvm::Module& module, const llvm::Function* but) {
+    for (llvm::Function& function : module) {
+        if (!function.isDeclaration() && &function != but) {
+            function.setLinkage(llvm::GlobalValue::InternalLinkage);
+        }
+    }
+}
+
+/// A function that takes the addresses of the first `count` arguments of `kernel` in an array, and the rest as they
+/// are.
+llvm::Function* entry_for(llvm::Function& kernel, std::size_t count) {
+    llvm::IRBuilder<> builder(kernel.getContext());
+    const std::vector<llvm::Type*> pointers(1 + kernel.arg_size() - count, builder.getPtrTy());
+    auto* entry = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), pointers, false),
+                                         llvm::Function::ExternalLinkage, "heddle.entry", kernel.getParent());
+    builder.SetInsertPoint(llvm::BasicBlock::Create(kernel.getContext(), "", entry));
+    std::vector<llvm::Value*> arguments;
+    for (const llvm::Argument& parameter : llvm::make_range(kernel.arg_begin(), kernel.arg_begin() + count)) {
+        llvm::Value* bytes = builder.CreateLoad(
+            builder.getPtrTy(), builder.CreateConstGEP1_32(builder.getPtrTy(), entry->getArg(0), parameter.getArgNo()));
+        if (llvm::Type* type = parameter.getParamByRefType()) {
+            // The caller's struct need not be aligned.
+            llvm::AllocaInst* copy = builder.CreateAlloca(type);
+            copy->setAlignment(parameter.getParamAlign().valueOrOne());
+            builder.CreateMemCpy(copy, copy->getAlign(), bytes, {}, kernel.getDataLayout().getTypeAllocSize(type));
+            arguments.push_back(copy);
+        } else {
+            arguments.push_back(builder.CreateAlignedLoad(parameter.getType(), bytes, llvm::Align()));
+        }
+    }
+    for (llvm::Argument& other : llvm::drop_begin(entry->args())) {
+        arguments.push_back(&other);
+    }
+    builder.CreateCall(&kernel, arguments)
+        ->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+    builder.CreateRetVoid();
+    hide_functions(*kernel.getParent(), entry);
+    return entry;
+}
+
+std::uint64_t bytes_on_stack(const llvm::Module& module) {
+    std::uint64_t bytes = 0;
+    for (const llvm::Function& function : module) {
+        for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+            if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+                bytes += local->getAllocationSize(module.getDataLayout()).value_or(llvm::TypeSize::getZero()) +
+                         local->getAlign().value();
+            }
+        }
+    }
+    return bytes;
+}
+
+}  // namespace
+
+std::string split_off_variables(llvm::Module& module, std::span<llvm::GlobalVariable* const> variables,
+                                const Target& target) {
+    if (variables.empty()) {
+        return {};
+    }
+    const std::unique_ptr<llvm::Module> copy = llvm::CloneModule(module);
+    llvm::IRBuilder<> builder(module.getContext());
+    for (llvm::GlobalVariable* variable : variables) {
+        publish(*copy, variable->getName() + size_suffix,
+                builder.getInt64(module.getDataLayout().getTypeAllocSize(variable->getValueType())));
+        variable->setInitializer(nullptr);
+        variable->setDSOLocal(false);
+    }
+    bind_to_running_thread(*copy);
+    hide_functions(*copy, nullptr);
+    target.run_passes(*copy, "globaldce");
+    if (std::ranges::any_of(*copy, [](const llvm::Function& function) { return !function.isDeclaration(); })) {
+        target.run_passes(*copy, scalar_passes);
+    }
+    return target.emit(*copy);
+}
+
+std::string make_variant(const VariantRequest& request) {
+    llvm::LLVMContext context;
+    auto read = llvm::parseBitcodeFile({request.bitcode, "kernels"}, context);
+    if (!read) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "Cannot read a compiled kernel: {}", llvm::toString(read.takeError()));
+    }
+    llvm::Module& module = **read;
+    llvm::Function& kernel = *module.getFunction(request.kernel.symbol);
+    const Target target;
+    llvm::IRBuilder<> builder(context);
+    llvm::Constant* none = llvm::Constant::getNullValue(builder.getPtrTy());
+
+    bind_to_running_thread(module);
+    llvm::Function* run_thread = entry_for(kernel, kernel.arg_size());
+    target.run_passes(module, "globaldce");
+    target.run_passes(module, scalar_passes);
+    publish(module, variant_symbol,
+            llvm::ConstantStruct::getAnon({run_thread, none, builder.getInt64(request.kernel.dynamic_shared_start),
+                                           builder.getInt64(bytes_on_stack(module)),
+                                           builder.getInt64(request.kernel.threads_cooperate ? 1 : 0)}));
+    return target.emit(module);
+}
+
+}  // namespace heddle::cpu::plugin

@@ -1,13 +1,10 @@
 // `auto` on host data beside the better of the two devices.
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 #include <span>
-#include <stdexcept>
 
 #include "builtins/random.hpp"
 #include "support/bench.hpp"
+#include "support/fresh_process.hpp"
 
 namespace heddle::bench {
 namespace {
@@ -48,28 +45,6 @@ Outcome run_once(const Work& work, Data& data, const Queue& queue) {
     }
     const KMeansResult result = kmeans(values, {.k = 5, .labels = std::span(data.labels).first(count)}, queue);
     return {0, result.inertia, *result.placement.device == 'g'};
-}
-
-/// The child has started neither the GPU nor a thread.
-Outcome in_fresh_process(const std::function<Outcome()>& body) {
-    std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0) {
-        throw std::runtime_error("Cannot make a pipe.");
-    }
-    Outcome outcome;
-    const pid_t child = fork();
-    if (child == 0) {
-        outcome = body();
-        _exit(write(ends[1], &outcome, sizeof outcome) == sizeof outcome ? 0 : 1);
-    }
-    close(ends[1]);
-    const bool arrived = read(ends[0], &outcome, sizeof outcome) == sizeof outcome;
-    close(ends[0]);
-    waitpid(child, nullptr, 0);
-    if (!arrived) {
-        throw std::runtime_error("A child process failed.");
-    }
-    return outcome;
 }
 
 void report(Suite& suite, const std::string& name, const std::array<Outcome, 3>& outcomes) {

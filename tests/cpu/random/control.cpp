@@ -68,17 +68,17 @@ void Writer::loop(const Scope& scope) {
         const char* tail = "}";
     };
     const Form form = dice_.pick<Form>({
-        {block, "for (; i# < $(2 3 4); ++i#) {"},
-        {block, "for (const int end = $uniform % 5; i# < end; ++i#) {"},
-        {block, "for (i# = $(4 8 16); i# > 0; i# >>= 1) {"},
-        {block, "do {", "} while (++i# < p % 4);"},
-        {warp, "for (; i# <= tid / 32 % 3; ++i#) {"},
-        {nobody, "for (const int end = u32($int) % 6; i# < end; ++i#) {"},
-        {nobody, "for (i# = $unsigned % 5; i# < 3; i# += $(1 2)) {"},
-        {nobody, "while (i#++ < 4 && $test) {"},
-        {nobody, "do {", "} while ($test && ++i# < 4);"},
-        {nobody, "for (i# = tid; i# < threads + p % 3 * threads / 2; i# += threads) {"},
-        {nobody, "for (i# = gid; i# < n; i# += total) {", "stream[i#] = u32(stream[i#]) + u64($int);"},
+        {block, "for (; j# < $(2 3 4); ++j#) {"},
+        {block, "for (const int end = $uniform % 5; j# < end; ++j#) {"},
+        {block, "for (j# = $(4 8 16); j# > 0; j# >>= 1) {"},
+        {block, "do {", "} while (++j# < p % 4);"},
+        {warp, "for (; j# <= tid / 32 % 3; ++j#) {"},
+        {nobody, "for (const int end = u32($int) % 6; j# < end; ++j#) {"},
+        {nobody, "for (j# = $unsigned % 5; j# < 3; j# += $(1 2)) {"},
+        {nobody, "while (j#++ < 4 && $test) {"},
+        {nobody, "do {", "} while ($test && ++j# < 4);"},
+        {nobody, "for (j# = tid; j# < threads + p % 3 * threads / 2; j# += threads) {"},
+        {nobody, "for (j# = gid; j# < n; j# += total) {", "stream[j#] = u32(stream[j#]) + u64($int);"},
     });
     const int id = ++last_id_;
     Scope inner = scope;
@@ -89,13 +89,13 @@ void Writer::loop(const Scope& scope) {
     inner.exits.push_back({"break;", inner.together});
     inner.exits.push_back({"continue;", inner.together});
 
-    line("int i# = 0;", id);
+    line("int j# = 0;", id);
     line(form.head, id);
     std::vector<std::string>& places = grammar_.rule("place").leaves;
     std::vector<std::string>& uniforms = grammar_.rule("uniform").leaves;
     const std::size_t uniform_count = uniforms.size();
-    places.insert(places.end(), 3, fmt::format("i{}", id));
-    uniforms.insert(uniforms.end(), form.together == block ? 3 : 0, fmt::format("u32(i{})", id));
+    places.insert(places.end(), 3, fmt::format("j{}", id));
+    uniforms.insert(uniforms.end(), form.together == block ? 3 : 0, fmt::format("u32(j{})", id));
     statements(inner);
     places.resize(places.size() - 3);
     uniforms.resize(uniform_count);
@@ -105,7 +105,7 @@ void Writer::loop(const Scope& scope) {
     }
     // A counter that is uniform in each turn differs afterwards, where threads left in different turns.
     if (dice_.chance(50)) {
-        line(dice_.pick({"note(digest, i#);", "note(digest, middle[i#]);", "$variable = i#;"}), id);
+        line(dice_.pick({"note(digest, j#);", "note(digest, middle[j#]);", "$variable = j#;"}), id);
     }
 }
 

@@ -38,9 +38,9 @@ void gaussians(int threads, const float* x, float* out, int n) {
     }
 }
 
-// The vectors run across a few points, whose best so far stays in registers. n is a multiple of 64.
+// The vectors run across a few points, which meet each centre in turn. n is a multiple of 32.
 void nearest_centre(int threads, const float* x, const float* y, const float* centres, int k, int* labels, int n) {
-    constexpr int points = 64;
+    constexpr int points = 32;
 #pragma omp parallel for num_threads(threads)
     for (int first = 0; first < n; first += points) {
         float least[points];

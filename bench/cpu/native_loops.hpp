@@ -13,6 +13,8 @@ namespace heddle::bench {
 
 /// loops.cpp, built now, since a bundle runs on another processor than the one that made it. Empty if that fails.
 inline std::optional<PeerLibrary> native_loops() {
+    // With libgomp's usual spin, a short loop takes 8 ms whenever two of its threads share a core.
+    setenv("GOMP_SPINCOUNT", "3000", 0);
     const ScratchFolder folder;
     std::ofstream(folder.path() + "/loops.cpp") <<
 #include "embedded/loops.cpp.inc"

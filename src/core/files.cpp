@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <link.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -19,6 +20,21 @@
 namespace heddle::core {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Found at load, since the loader's name for the file may be relative to a working folder that changes later.
+const fs::path* const own_folder = [] {
+    static const char anchor = 0;
+    Dl_info info{};
+    link_map* own = nullptr;
+    dladdr1(&anchor, &info, reinterpret_cast<void**>(&own), RTLD_DL_LINKMAP);
+    const bool is_library = own != nullptr && *own->l_name != '\0';
+    std::error_code ignored;
+    return new fs::path(fs::canonical(is_library ? own->l_name : "/proc/self/exe", ignored).parent_path());
+}();
+
+}  // namespace
 
 std::string environment(const char* name) {
     const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): Heddle never changes the environment.
@@ -45,11 +61,8 @@ fs::path user_folder(const char* variable, std::string_view under_home) {
     return home.empty() ? home : home / under_home / "heddle";
 }
 
-std::filesystem::path folder_of_heddle() {
-    static const char anchor = 0;
-    Dl_info info{};
-    std::error_code ignored;
-    return dladdr(&anchor, &info) != 0 ? std::filesystem::canonical(info.dli_fname, ignored).parent_path() : "";
+fs::path folder_of_heddle() {
+    return *own_folder;
 }
 
 std::optional<std::string> read_file(const fs::path& path) {

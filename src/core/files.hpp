@@ -18,7 +18,7 @@ std::vector<std::filesystem::path> environment_paths(const char* name);
 /// Heddle's folder under an XDG base folder, such as ("XDG_CACHE_HOME", ".cache"). Empty for a user with no home.
 std::filesystem::path user_folder(const char* variable, std::string_view under_home);
 
-/// That of the library, or of the program that has it linked in. Empty if the loader cannot tell.
+/// That of the library, or of the program that has it linked in. Empty if the system cannot tell.
 std::filesystem::path folder_of_heddle();
 
 /// Null, with errno set, if it cannot be read.

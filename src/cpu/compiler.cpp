@@ -14,8 +14,9 @@ public:
 
     core::Translation translate(const core::Unit& unit) const override {
         const std::string request = core::RecordWriter()(unit).bytes();
-        const std::string reply = reply_of(
-            [&](plugin::Reply into) { return plugin_functions().translate(request.data(), request.size(), into); });
+        const std::string reply = reply_through(compiler_gate, [&](plugin::Reply into) {
+            return plugin_functions().translate(request.data(), request.size(), into);
+        });
         core::Translation translation;
         core::RecordReader{reply}(translation);
         return translation;
@@ -23,8 +24,7 @@ public:
 
 private:
     std::string architecture_ = "cpu";
-    // Machines with other processors may share a cache folder.
-    std::string identity_ = plugin_identity() + plugin_functions().processor();
+    const std::string& identity_ = plugin_identity();
     std::vector<std::filesystem::path> no_folders_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <memory>
 #include <string_view>
 
 #include "core/files.hpp"
@@ -13,21 +14,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Plugin {
+    const plugin::Functions& functions;
+    std::string identity;
+};
+
 fs::path plugin_file() {
     // The second form is for a program in bin/ that has the library linked in.
     const fs::path file = core::folder_of_heddle() / "libheddle-cpu.so";
     for (const fs::path& candidate : {file, file.parent_path() / "../lib" / file.filename()}) {
         if (core::is_file(candidate)) {
-            return candidate;
+            return fs::canonical(candidate);
         }
     }
     core::fail(HEDDLE_ERROR_NO_COMPILER,
-               "Cannot compile a kernel for the CPU: the plug-in {} is absent. Install libclang-19-dev, llvm-19-dev "
-               "and libboost-context-dev, and build Heddle with -DHEDDLE_BUILD_CPU_PLUGIN=ON. The built-ins need none.",
+               "Cannot compile a kernel for the CPU: the plug-in {} is absent. Copy it there from Heddle's package. To "
+               "build it, run ./dev build, or install libclang-19-dev, llvm-19-dev, libboost-context-dev, zlib1g-dev "
+               "and libzstd-dev and run CMake again. The built-ins work without it.",
                file.string());
 }
 
-const plugin::Functions& open_plugin() {
+Plugin open_plugin() {
+    const core::ForkGate::Pass pass(loader_gate);
     const fs::path file = plugin_file();
     void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* entry = library == nullptr ? nullptr : dlsym(library, plugin::entry_name);
@@ -40,24 +48,31 @@ const plugin::Functions& open_plugin() {
                    "{} is of Heddle {}, but the library is {}. Install both from one release.", file.string(),
                    functions.version, HEDDLE_VERSION);
     }
-    return functions;
+    // Taken now, since the file may be replaced while the process goes on with this build.
+    return {functions, fmt::format("{} {} {} {}", file.string(), fs::file_size(file),
+                                   fs::last_write_time(file).time_since_epoch().count(), functions.processor())};
 }
 
-std::atomic<const plugin::Functions*> opened = nullptr;
+/// Takes no lock, so that a forked child finds none held. Of two threads that open it at once, one's result is kept.
+const Plugin& opened_plugin() {
+    static constinit std::atomic<const Plugin*> opened = nullptr;
+    if (opened == nullptr) {
+        auto fresh = std::make_unique<const Plugin>(open_plugin());
+        if (const Plugin* none = nullptr; opened.compare_exchange_strong(none, fresh.get())) {
+            return *fresh.release();
+        }
+    }
+    return *opened;
+}
 
 }  // namespace
 
-std::string plugin_identity() {
-    const fs::path file = plugin_file();
-    return fmt::format("{} {} {}", fs::canonical(file).string(), fs::file_size(file),
-                       fs::last_write_time(file).time_since_epoch().count());
+const std::string& plugin_identity() {
+    return opened_plugin().identity;
 }
 
 const plugin::Functions& plugin_functions() {
-    if (opened == nullptr) {
-        opened = &open_plugin();
-    }
-    return *opened;
+    return opened_plugin().functions;
 }
 
 }  // namespace heddle::cpu

@@ -3,14 +3,19 @@
 #include <string>
 
 #include "core/error.hpp"
+#include "core/fork_gate.hpp"
 #include "cpu/plugin_interface.hpp"
 
 namespace heddle::cpu {
 
-/// Differs between builds of the plug-in. Fails, with what to install, where there is none.
-std::string plugin_identity();
+/// Apart, so that a child that was forked during a compile can still load cached code.
+inline constinit core::ForkGate compiler_gate("Clang");
+inline constinit core::ForkGate loader_gate("the CPU's loader");
 
-/// Loads the plug-in at first use.
+/// Differs between builds of the plug-in, and between processors, since machines may share a cache folder.
+const std::string& plugin_identity();
+
+/// Loads the plug-in at first use. Fails, with what to install, where there is none.
 const plugin::Functions& plugin_functions();
 
 /// Gives what call(reply) replies, or throws that as its error.
@@ -24,6 +29,13 @@ std::string reply_of(const Call& call) {
         throw core::Error(status, text);
     }
     return text;
+}
+
+/// The same, for a call that uses Clang or LLVM.
+template <class Call>
+std::string reply_through(core::ForkGate& gate, const Call& call) {
+    const core::ForkGate::Pass pass(gate);
+    return reply_of(call);
 }
 
 }  // namespace heddle::cpu

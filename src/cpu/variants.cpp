@@ -11,8 +11,9 @@ namespace heddle::cpu {
 Object::Object(const std::string& file, const Object* variables) {
     void* const others = variables == nullptr ? nullptr : variables->code_.get();
     void* loaded = nullptr;
-    reply_of(
-        [&](plugin::Reply into) { return plugin_functions().load(file.data(), file.size(), others, &loaded, into); });
+    reply_through(loader_gate, [&](plugin::Reply into) {
+        return plugin_functions().load(file.data(), file.size(), others, &loaded, into);
+    });
     code_ = std::shared_ptr<void>(loaded, plugin_functions().unload);
 }
 
@@ -65,12 +66,13 @@ std::string Variants::object_for(const plugin::Extent& block) const {
     const std::string request =
         core::RecordWriter()(plugin::VariantRequest{image_->image.bitcode, kernel_, block}).bytes();
     const core::Cache cache = core::Cache::of_user();
-    const std::string key = core::digest(plugin_identity() + plugin_functions().processor() + request);
+    const std::string key = core::digest(plugin_identity() + request);
     if (std::optional<std::string> object = cache.read(key)) {
         return *std::move(object);
     }
-    const std::string object = reply_of(
-        [&](plugin::Reply into) { return plugin_functions().make_variant(request.data(), request.size(), into); });
+    const std::string object = reply_through(compiler_gate, [&](plugin::Reply into) {
+        return plugin_functions().make_variant(request.data(), request.size(), into);
+    });
     // The compile has given notice of a cache that cannot be written.
     std::ignore = cache.write(key, object);
     return object;

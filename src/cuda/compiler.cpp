@@ -145,7 +145,7 @@ public:
     const std::vector<fs::path>& system_folders() const override { return header_folders_; }
 
     core::Translation translate(const core::Unit& unit) const override {
-        const NvrtcUse use;
+        const core::ForkGate::Pass pass(nvrtc_gate);
         const NvrtcLibrary& nvrtc = library();
         Program program(nvrtc, unit);
         for (const std::string& kernel : unit.kernels) {

@@ -40,7 +40,7 @@ Nvrtc examine(const fs::path& file, int architecture, std::uint32_t driver_versi
     if (const auto entry = cache.read(nvrtc.identity)) {
         core::RecordReader{*entry}(nvrtc.version, listed);
     } else {
-        const NvrtcUse use;
+        const core::ForkGate::Pass pass(nvrtc_gate);
         const NvrtcLibrary library(file);
         nvrtc.version = library.version;
         listed = library.architectures;
@@ -119,7 +119,7 @@ NvrtcSearch find_nvrtc(int architecture, std::uint32_t driver_version) {
         return std::ranges::any_of(place.files, is_native);
     });
     if (!search.found) {
-        NvrtcUse::require_possible();  // Then the files are not at fault.
+        nvrtc_gate.require_open();  // Then the files are not at fault.
         search.problem = refusals.empty()
                              ? "NVRTC, NVIDIA's run-time compiler (libnvrtc.so), was not found."
                              : fmt::format("No NVRTC that was found suits: {}.", fmt::join(refusals, "; "));

@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <csignal>
+#include <heddle/cpp/device.hpp>
 #include <thread>
 
 #include "compiler/sandbox.hpp"
@@ -108,6 +109,27 @@ TEST_F(Cache, ReplacesADamagedEntry) {
     EXPECT_TRUE(compiles());
 }
 
+TEST_F(Cache, KeepsTheCpusMachineCodeAndDoesWithoutIt) {
+    const auto runs = [](bool from_cache) {
+        const Module module = Device::cpu().compile(plain_kernel);
+        std::vector<float> y(1);
+        module.kernel("k").launch(Grid(1, 1), y);
+        return module.from_cache() == from_cache && y[0] == 1.5F;
+    };
+    EXPECT_TRUE(runs(false));
+    EXPECT_EQ(entries().size(), 2U) << "the module, and the machine code of its kernel";
+    EXPECT_TRUE(runs(true));
+    EXPECT_EQ(entries().size(), 2U);
+    for (const fs::path& entry : entries()) {
+        fs::resize_file(entry, fs::file_size(entry) / 2);
+    }
+    EXPECT_TRUE(runs(false));
+    EXPECT_EQ(notices, "");
+    set("HEDDLE_CACHE_DIR", write("file", "") / "cache");
+    EXPECT_TRUE(runs(false));
+    EXPECT_TRUE(has_all(notices, {"not cached"}));
+}
+
 TEST_F(Cache, ThatCannotBeWrittenCostsOnlyANotice) {
     // Under a file, since permissions do not stop root.
     set("HEDDLE_CACHE_DIR", write("file", "") / "cache");
@@ -159,6 +181,8 @@ TEST_F(Cache, MissesWhenAnythingThatAffectsTheCodeChanges) {
     options.defines = {"N=2"};
     EXPECT_TRUE(misses_once("int"));
     options.flags = {"--use_fast_math"};
+    EXPECT_TRUE(misses_once("int"));
+    architecture = "cpu";
     EXPECT_TRUE(misses_once("int"));
     architecture = "sm_80";
     EXPECT_TRUE(misses_once("int"));

@@ -138,4 +138,30 @@ private:
     std::map<std::string, std::optional<std::string>> saved_;
 };
 
+/// A test of what must hold for both compilers.
+class BothCompilers : public Sandbox, public ::testing::WithParamInterface<std::string> {
+protected:
+    static bool is_cpu() { return GetParam() == "cpu"; }
+
+    static Module compile(const std::string& source, const CompileOptions& options = {}) {
+        return compile_for(GetParam(), source, options);
+    }
+
+    static Module compile_file(const fs::path& file, const CompileOptions& options = {}) {
+        return compile_file_for(GetParam(), file, options);
+    }
+
+    /// As this compiler's log writes it.
+    static std::string place(const std::string& file, int line) {
+        return is_cpu() ? fmt::format("{}:{}:", file, line) : fmt::format("{}({})", file, line);
+    }
+
+    static std::string unknown(const std::string& name) {
+        return is_cpu() ? fmt::format("undeclared identifier '{}'", name) : fmt::format("\"{}\" is undefined", name);
+    }
+};
+
+#define HEDDLE_FOR_BOTH_COMPILERS(Suite) \
+    INSTANTIATE_TEST_SUITE_P(, Suite, ::testing::Values("cpu", "sm_90"), [](const auto& test) { return test.param; })
+
 }  // namespace heddle::testing

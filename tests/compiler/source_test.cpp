@@ -9,19 +9,31 @@
 
 #include "compiler/sandbox.hpp"
 #include "core/module.hpp"
+#include "cpu/compiler.hpp"
 #include "cuda/compiler.hpp"
 #include "support/gpu.hpp"
 
 namespace heddle::testing {
 namespace {
 
-using Kernels = Sandbox;
-using Headers = Sandbox;
-using Mistakes = Sandbox;
-using Process = Sandbox;
-using Variables = Sandbox;
+using Kernels = BothCompilers;
+using Headers = BothCompilers;
+using Mistakes = BothCompilers;
+using Process = BothCompilers;
+using Variables = BothCompilers;
+using NvidiasHeaders = Sandbox;
 
-TEST_F(Kernels, EachKindIsFoundByNameAndCached) {
+HEDDLE_FOR_BOTH_COMPILERS(Kernels);
+HEDDLE_FOR_BOTH_COMPILERS(Headers);
+HEDDLE_FOR_BOTH_COMPILERS(Mistakes);
+HEDDLE_FOR_BOTH_COMPILERS(Process);
+HEDDLE_FOR_BOTH_COMPILERS(Variables);
+
+std::shared_ptr<const core::Compiler> compiler_of(const std::string& architecture) {
+    return architecture == "cpu" ? cpu::make_compiler() : cuda::compiler_for(architecture, 0);
+}
+
+TEST_P(Kernels, EachKindIsFoundByNameAndCached) {
     const std::string source = R"(
         __global__ void plain(float a, const float* x) {}
         extern "C" __global__ void c_style(unsigned n) {}
@@ -32,7 +44,7 @@ TEST_F(Kernels, EachKindIsFoundByNameAndCached) {
     for (const bool cached : {false, true}) {
         const Module module = compile(source, {.instances = {"scale<float>"}});
         EXPECT_EQ(module.from_cache(), cached);
-        EXPECT_EQ(module.architecture(), "sm_90");
+        EXPECT_EQ(module.architecture(), GetParam());
         EXPECT_EQ(module.kernels().size(), 6U);
         for (const auto& [name, signature] : std::map<std::string, std::string>{
                  {"plain", "plain(float a, const float* x)"},
@@ -52,7 +64,7 @@ TEST_F(Kernels, EachKindIsFoundByNameAndCached) {
     EXPECT_EQ(notices, "");
 }
 
-TEST_F(Kernels, AWrongNameListsWhatIsThere) {
+TEST_P(Kernels, AWrongNameListsWhatIsThere) {
     const Module module = compile(R"(
         __global__ void saxpy() {}
         __global__ void twice(int) {}
@@ -63,13 +75,14 @@ TEST_F(Kernels, AWrongNameListsWhatIsThere) {
     EXPECT_TRUE(fails(asking(""), HEDDLE_ERROR_NOT_FOUND, {"saxpy"}));
     EXPECT_TRUE(fails(asking("scael<int>"), HEDDLE_ERROR_NOT_FOUND, {"scael<int>", "scale<...>"}));
     EXPECT_TRUE(fails(asking("scale"), HEDDLE_ERROR_NOT_FOUND, {"is a template"}));
-    EXPECT_TRUE(fails(asking("scale<flaot>"), HEDDLE_ERROR_COMPILE, {"\"flaot\" is undefined", "scale<flaot>"}));
+    EXPECT_TRUE(fails(asking("scale<flaot>"), HEDDLE_ERROR_COMPILE,
+                      {unknown("flaot"), is_cpu() ? "kernels asked for" : "scale<flaot>"}));
     EXPECT_TRUE(fails(asking("twice"), HEDDLE_ERROR_NOT_FOUND, {"overloaded", "twice(int)", "twice(float*)"}));
     EXPECT_EQ(module.kernel("twice(float *)").parameters().at(0).is_pointer, 1);
     EXPECT_TRUE(fails([] { compile("").kernel("k"); }, HEDDLE_ERROR_NOT_FOUND, {"no __global__ function"}));
 }
 
-TEST_F(Kernels, ThePreprocessorDecidesWhichExistAndTheirTypes) {
+TEST_P(Kernels, ThePreprocessorDecidesWhichExistAndTheirTypes) {
     const std::string source = R"(
         #define MAKE(T) __global__ void fill_##T(T* y) {}
         MAKE(float)
@@ -86,7 +99,7 @@ TEST_F(Kernels, ThePreprocessorDecidesWhichExistAndTheirTypes) {
               (Strings{"fill_float(float*)", "k(double x, const short* y)", "extra()"}));
 }
 
-TEST_F(Kernels, ParametersHaveTheCompilersTypes) {
+TEST_P(Kernels, ParametersHaveTheCompilersTypes) {
     struct Row {
         std::string declaration;
         heddle_type type;
@@ -152,7 +165,7 @@ TEST_F(Kernels, ParametersHaveTheCompilersTypes) {
     }
 }
 
-TEST_F(Kernels, ALateInstanceSeesTheHeadersOfTheFirstCompile) {
+TEST_P(Kernels, ALateInstanceSeesTheHeadersOfTheFirstCompile) {
     write("first/real.h", "typedef float real;");
     fs::current_path(root / "first");
     const Module module = compile("#include \"real.h\"\ntemplate <int N> __global__ void k(real x) {}");
@@ -162,7 +175,7 @@ TEST_F(Kernels, ALateInstanceSeesTheHeadersOfTheFirstCompile) {
     EXPECT_EQ(module.kernel("k<2>").signature(), "k<2>(float x)");
 }
 
-TEST_F(Headers, TheCommonOnesNeedNoToolkit) {
+TEST_P(Headers, TheCommonOnesNeedNoToolkit) {
     set("HEDDLE_NVRTC", copy_real_nvrtc("bare"));
     const std::string body = R"(
         static_assert(sizeof(uint32_t) == 4 && sizeof(int64_t) == 8 && uint8_t(-1) == UINT8_MAX, "");
@@ -188,7 +201,10 @@ TEST_F(Headers, TheCommonOnesNeedNoToolkit) {
         EXPECT_EQ(signatures(module), Strings{"k(float* y, unsigned int n)"});
         EXPECT_EQ(module.log(), "");
     }
+}
 
+TEST_F(NvidiasHeaders, ThatAreAbsentNameTheirPackage) {
+    set("HEDDLE_NVRTC", copy_real_nvrtc("bare"));
     const std::string suffix = real_nvrtc().version < 13000 ? "-cu12," : ",";
     for (const auto& [header, remedy] : std::map<std::string, Strings>{
              {"cuda_fp16.h", {"nvidia-cuda-runtime" + suffix, "heddle install-nvrtc"}},
@@ -204,7 +220,7 @@ TEST_F(Headers, TheCommonOnesNeedNoToolkit) {
     }
 }
 
-TEST_F(Headers, ASourceMayDefineTheirNamesItself) {
+TEST_P(Headers, ASourceMayDefineTheirNamesItself) {
     EXPECT_EQ(signatures(compile(R"(
         #include <stdint.h>
         typedef unsigned long uint64_t;
@@ -215,7 +231,7 @@ TEST_F(Headers, ASourceMayDefineTheirNamesItself) {
               Strings{"k(unsigned long n)"});
 }
 
-TEST_F(Headers, NvidiasAreFoundAndMixWithTheCommonOnes) {
+TEST_F(NvidiasHeaders, AreFoundAndMixWithTheCommonOnes) {
     restore("HEDDLE_NVRTC");  // Set, it would hide headers that lie elsewhere on this machine.
     EXPECT_EQ(signatures(compile(R"(
         #include <climits>
@@ -230,61 +246,65 @@ TEST_F(Headers, NvidiasAreFoundAndMixWithTheCommonOnes) {
               Strings{"k(unsigned long long n)"});
 }
 
-TEST_F(Headers, AreSoughtBesideTheirIncluderAndThenInTheFolders) {
+TEST_P(Headers, AreSoughtBesideTheirIncluderAndThenInTheFolders) {
     write("src/a.h", "#pragma once\nstruct A { char c; };");
     write("folder/a.h", "#error hidden");
     write("folder/b.h", "#include \"deep/c.h\"");
     write("folder/deep/c.h", "#include \"../../src/a.h\"\ntypedef A B;");
     const fs::path file = write("src/k.cu", "#include \"a.h\"\n#include <b.h>\n__global__ void k(B b) {}");
-    EXPECT_EQ(signatures(compile_file_for("sm_90", file, {.include_folders = {"folder"}})), Strings{"k(A b)"});
-    EXPECT_EQ(signatures(compile_file_for("sm_90", file, {.flags = {"-Ifolder"}})), Strings{"k(A b)"});
+    EXPECT_EQ(signatures(compile_file(file, {.include_folders = {"folder"}})), Strings{"k(A b)"});
+    EXPECT_EQ(signatures(compile_file(file, {.flags = {"-Ifolder"}})), Strings{"k(A b)"});
 
     // NVRTC alone would take this one from the working folder, unknown to the cache.
     write("stray.h", "");
     write("folder/b.h", "#include \"stray.h\"");
-    EXPECT_TRUE(fails([&] { compile_file_for("sm_90", file, {.include_folders = {"folder"}}); }, HEDDLE_ERROR_COMPILE,
-                      {"b.h(1)", "stray.h"}));
+    EXPECT_TRUE(fails([&] { compile_file(file, {.include_folders = {"folder"}}); }, HEDDLE_ERROR_COMPILE,
+                      {place("b.h", 1), "stray.h"}));
 }
 
-TEST_F(Headers, FilesWorkAsEditorsSaveThem) {
+TEST_P(Headers, FilesWorkAsEditorsSaveThem) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
         for (const std::string bom : {"", "\xEF\xBB\xBF"}) {
             write("real.h", fmt::format("{0}#define REAL \\{1}  float // caf\xE9{1}\x1A", bom, end));
             const std::string text =
                 fmt::format("{0}#include \"real.h\"{1}// Zoë{1}__global__ void k(REAL x) {{}}{1}", bom, end);
-            EXPECT_EQ(signatures(compile_file_for("sm_90", write("k.cu", text))), Strings{"k(float x)"});
-            EXPECT_TRUE(fails([&] { compile(text + "oops;"); }, HEDDLE_ERROR_COMPILE, {"source.cu(4)"}));
+            EXPECT_EQ(signatures(compile_file(write("k.cu", text))), Strings{"k(float x)"});
+            EXPECT_TRUE(fails([&] { compile(text + "oops;"); }, HEDDLE_ERROR_COMPILE, {place("source.cu", 4)}));
         }
     }
     const fs::path wide = write("wide.cu", std::string_view("\xFF\xFE/\0/\0", 6));
-    EXPECT_TRUE(fails([&] { compile_file_for("sm_90", wide); }, HEDDLE_ERROR_COMPILE, {"wide.cu", "UTF-16"}));
+    EXPECT_TRUE(fails([&] { compile_file(wide); }, HEDDLE_ERROR_COMPILE, {"wide.cu", "UTF-16"}));
 }
 
-TEST_F(Mistakes, AreReportedAtTheUsersFileAndLine) {
+TEST_P(Mistakes, AreReportedAtTheUsersFileAndLine) {
     const std::string source = "#include <stdint.h>\n\n__global__ void k(float* y) { *y = missing; }\n";
     EXPECT_TRUE(fails([&] { compile(source, {.name = "mine.cu", .defines = {"A", "B=2"}}); }, HEDDLE_ERROR_COMPILE,
-                      {"mine.cu(3)", "\"missing\" is undefined"}));
-    EXPECT_TRUE(has_all(heddle_last_error_log(), {"mine.cu(3)"}));
+                      {place("mine.cu", 3), unknown("missing")}));
+    EXPECT_TRUE(has_all(heddle_last_error_log(), {place("mine.cu", 3)}));
     EXPECT_EQ(std::string_view(heddle_last_error_log()).find("heddle"), std::string_view::npos);
 
     const fs::path header = write(fs::path(awkward_folder) / "bad.h", "\nint x = ;\n");
     const fs::path file = write(fs::path(awkward_folder) / "k.cu", "#include \"bad.h\"\n");
-    EXPECT_TRUE(fails([&] { compile_file_for("sm_90", file); }, HEDDLE_ERROR_COMPILE, {header.string() + "(2)"}));
+    EXPECT_TRUE(fails([&] { compile_file(file); }, HEDDLE_ERROR_COMPILE, {place(header, 2)}));
 
     for (const bool cached : {false, true}) {
-        const Module warned = compile("\n__global__ void k() { int unused; }");
+        const Module warned = compile("\n__global__ void k(int* y) { *y = 1 << 40; }");
         EXPECT_EQ(warned.from_cache(), cached);
-        EXPECT_TRUE(has_all(warned.log(), {"source.cu(2): warning", "unused"}));
+        EXPECT_TRUE(has_all(warned.log(), {place("source.cu", 2), "warning", "shift"}));
     }
 }
 
-TEST_F(Mistakes, ThatAreCommonNameTheirCause) {
-    for (const auto& [source, parts] : std::map<std::string, Strings>{
-             {"__global__\u00A0void k() {}", {"source.cu(1)", "no-break space"}},
-             {"int main() { return 0; }", {"source.cu(1)", "#ifndef __CUDACC_RTC__"}},
-             {"__global__ void k() {", {"source.cu", "expected a \"}\""}},
-             {"__device__ void f();\n__global__ void k() { f(); }", {"Unresolved extern function"}},
-         }) {
+TEST_P(Mistakes, ThatAreCommonNameTheirCause) {
+    std::map<std::string, Strings> mistakes{
+        {"__global__ void k() {", {"source.cu", is_cpu() ? "expected '}'" : "expected a \"}\""}},
+        {"__device__ void f();\n__global__ void k() { f(); }", {is_cpu() ? "f()" : "Unresolved extern function"}},
+    };
+    // Clang takes these.
+    if (!is_cpu()) {
+        mistakes["__global__\u00A0void k() {}"] = {"source.cu(1)", "no-break space"};
+        mistakes["int main() { return 0; }"] = {"source.cu(1)", "#ifndef __CUDACC_RTC__"};
+    }
+    for (const auto& [source, parts] : mistakes) {
         EXPECT_TRUE(fails([&text = source] { compile(text); }, HEDDLE_ERROR_COMPILE, parts));
     }
     EXPECT_EQ(signatures(compile("__global__ void k() {}\n#ifndef __CUDACC_RTC__\n#include <iostream>\n"
@@ -292,7 +312,7 @@ TEST_F(Mistakes, ThatAreCommonNameTheirCause) {
               Strings{"k()"});
 }
 
-TEST_F(Mistakes, InTheCallAreRefused) {
+TEST_P(Mistakes, InTheCallAreRefused) {
     const auto refuses = [](const CompileOptions& options, const std::string& part) {
         return fails([&] { compile(plain_kernel, options); }, HEDDLE_ERROR_ARGUMENT, {part});
     };
@@ -302,14 +322,14 @@ TEST_F(Mistakes, InTheCallAreRefused) {
     EXPECT_TRUE(refuses({.flags = {"--bogus"}}, "--bogus"));
     EXPECT_TRUE(refuses({.flags = {"-I"}}, "needs a value"));
     EXPECT_TRUE(refuses({.flags = {"-arch=sm_80"}}, "-arch=sm_80"));
-    EXPECT_TRUE(refuses({.flags = {"-rdc=true"}}, "whole program"));
+    EXPECT_TRUE(refuses({.flags = {"-rdc=true"}}, is_cpu() ? "-rdc=true" : "whole program"));
     EXPECT_TRUE(fails([] { compile_for("90", plain_kernel); }, HEDDLE_ERROR_ARGUMENT, {"sm_90", "\"90\""}));
-    EXPECT_TRUE(fails([] { compile_file_for("sm_90", "no.cu"); }, HEDDLE_ERROR_NOT_FOUND, {"no.cu", "No such file"}));
-    EXPECT_TRUE(fails([&] { compile_file_for("sm_90", root); }, HEDDLE_ERROR_NOT_FOUND, {"Is a directory"}));
+    EXPECT_TRUE(fails([] { compile_file("no.cu"); }, HEDDLE_ERROR_NOT_FOUND, {"no.cu", "No such file"}));
+    EXPECT_TRUE(fails([&] { compile_file(root); }, HEDDLE_ERROR_NOT_FOUND, {"Is a directory"}));
     EXPECT_TRUE(fails([] { compile(plain_kernel).variable("v"); }, HEDDLE_ERROR_ARGUMENT, {"no device"}));
 
     heddle_module* module = nullptr;
-    heddle_compile_options options{.size = sizeof options, .define_count = 1, .architecture = "sm_90"};
+    heddle_compile_options options{.size = sizeof options, .define_count = 1, .architecture = GetParam().c_str()};
     EXPECT_EQ(heddle_compile(nullptr, plain_kernel, &options, &module), HEDDLE_ERROR_ARGUMENT);
     options.define_count = 0;
     EXPECT_EQ(heddle_compile(nullptr, nullptr, &options, &module), HEDDLE_ERROR_ARGUMENT);
@@ -321,10 +341,10 @@ TEST_F(Mistakes, InTheCallAreRefused) {
 }
 
 // NOLINTBEGIN(concurrency-mt-unsafe)
-TEST_F(Process, ADecimalCommaChangesNoCodeAndIsKept) {
+TEST_P(Process, ADecimalCommaChangesNoCodeAndIsKept) {
     const auto image = [&](const char* cache) {
         set("HEDDLE_CACHE_DIR", root / cache);
-        return cuda::compiler_for("sm_90", 0)->compile({.name = "k.cu", .text = plain_kernel}).image;
+        return compiler_of(GetParam())->compile({.name = "k.cu", .text = plain_kernel}).image;
     };
     const std::string expected = image("point");
     const std::string before = std::setlocale(LC_ALL, nullptr);
@@ -337,7 +357,7 @@ TEST_F(Process, ADecimalCommaChangesNoCodeAndIsKept) {
 }
 // NOLINTEND(concurrency-mt-unsafe)
 
-TEST_F(Process, CompilesOnManyThreadsLeaveItAsItWas) {
+TEST_P(Process, CompilesOnManyThreadsLeaveItAsItWas) {
     const auto state = [] {
         rlimit stack{};
         struct sigaction interrupt{};
@@ -364,11 +384,13 @@ TEST_F(Process, CompilesOnManyThreadsLeaveItAsItWas) {
 /// Runs nothing. Each image that it loads has the address of its number, and each variable has 48 bytes.
 class CountingDevice final : public core::Device {
 public:
+    explicit CountingDevice(std::string architecture) : architecture_(std::move(architecture)) {}
+
     const core::DeviceInfo& info() const override { return info_; }
     std::shared_ptr<core::Queue> default_queue() override { return nullptr; }
     std::shared_ptr<core::Queue> create_queue(std::uint32_t) override { return nullptr; }
     void trim() override {}
-    std::shared_ptr<const core::Compiler> compiler() override { return cuda::compiler_for("sm_90", 0); }
+    std::shared_ptr<const core::Compiler> compiler() override { return compiler_of(architecture_); }
     std::shared_ptr<core::LoadedCode> load(const std::string&) override { return std::make_shared<Image>(++loads_); }
 
 private:
@@ -382,12 +404,13 @@ private:
         std::uint64_t number;
     };
 
+    std::string architecture_;
     core::DeviceInfo info_;
     std::uint64_t loads_ = 0;
 };
 
-TEST_F(Variables, HaveTheTypeOfTheirElements) {
-    CountingDevice device;
+TEST_P(Variables, HaveTheTypeOfTheirElements) {
+    CountingDevice device(GetParam());
     core::Module module({.name = "v.cu", .text = R"(
         #define DECLARE(name) __device__ short name[24]
         struct Point { float x, y, z; };
@@ -413,8 +436,8 @@ TEST_F(Variables, HaveTheTypeOfTheirElements) {
     EXPECT_TRUE(fails([&] { module.variable("fixed"); }, HEDDLE_ERROR_ARGUMENT, {"const"}));
 }
 
-TEST_F(Variables, AreNeverSplitBetweenLateInstances) {
-    CountingDevice device;
+TEST_P(Variables, AreNeverSplitBetweenLateInstances) {
+    CountingDevice device(GetParam());
     core::Source source{.name = "v.cu", .text = R"(
         __constant__ float factor;
         __device__ __noinline__ float get() { return factor; }
@@ -436,10 +459,12 @@ TEST_F(Variables, AreNeverSplitBetweenLateInstances) {
     EXPECT_NE(listed.kernel("scale<int>"), listed.kernel("scale<float>"));
 }
 
-TEST_F(Variables, ReachKernelsOnAGpuWithCodeFromTheCacheToo) {
-    HEDDLE_NEEDS_GPU();
+TEST_P(Variables, ReachKernelsWithCodeFromTheCacheToo) {
+    if (!is_cpu()) {
+        HEDDLE_NEEDS_GPU();
+    }
     for (const bool cached : {false, true}) {
-        const Module module = Device::gpu().compile(R"(
+        const Module module = (is_cpu() ? Device::cpu() : Device::gpu()).compile(R"(
             namespace settings { __constant__ float factors[2]; }
             __device__ uint32_t calls = 40;
             template <class T> __global__ void scale(T* y) {

@@ -1,7 +1,7 @@
 heddle_add_tests(runtime Heddle::heddle)
 target_sources(test-runtime PRIVATE support.cpp header_in_c.c)
 set_target_properties(test-runtime PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-set_source_files_properties(header_in_c.c PROPERTIES COMPILE_OPTIONS -pedantic-errors)
+set_source_files_properties(header_in_c.c PROPERTIES COMPILE_OPTIONS -pedantic-errors SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(test-runtime PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test-runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 heddle_embed(test-runtime kernels.cu)

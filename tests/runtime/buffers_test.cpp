@@ -1,17 +1,13 @@
 // Buffers, queues and events on both devices, the conversion of numbers, and the C interface itself.
-#include <dlfcn.h>
-#include <elf.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <fstream>
 #include <limits>
 #include <numeric>
 #include <set>
-#include <sstream>
 #include <vector>
 
+#include "elf_file.hpp"
 #include "support.hpp"
 
 extern "C" std::int32_t fill_and_add_in_c(std::int32_t number);
@@ -24,7 +20,7 @@ struct Triple {
     bool operator==(const Triple&) const = default;
 };
 
-class Buffers : public ::testing::TestWithParam<const char*> {
+class Buffers : public OnEachDevice {
 protected:
     /// Fills all but the first and last of `count` elements.
     template <class T>
@@ -35,11 +31,9 @@ protected:
         std::fill(expected.begin() + 1, expected.end() - 1, value);
         EXPECT_TRUE(buffer.download() == expected) << sizeof(T) << " bytes, " << count << " times";
     }
-
-    Device device = GetParam() == std::string_view("cpu") ? Device::cpu() : gpu();
 };
 
-INSTANTIATE_TEST_SUITE_P(, Buffers, ::testing::Values("cpu", "gpu"), [](const auto& test) { return test.param; });
+HEDDLE_ON_EACH_DEVICE(Buffers);
 
 TEST_P(Buffers, ReturnWhatWasUploadedThoughTheSourceChangesAtOnce) {
     // The largest has more pieces than there are pinned slots.
@@ -209,19 +203,7 @@ TEST(CInterface, TakesTheStructsOfOlderAndNewerHeaders) {
 }
 
 TEST(CInterface, IsAllThatTheLibraryExports) {
-    Dl_info library{};
-    ASSERT_NE(dladdr(heddle_version(), &library), 0);
-    const std::string file = (std::ostringstream() << std::ifstream(library.dli_fname).rdbuf()).str();
-    const auto* header = reinterpret_cast<const Elf64_Ehdr*>(file.data());
-    const std::span sections(reinterpret_cast<const Elf64_Shdr*>(&file[header->e_shoff]), header->e_shnum);
-    const Elf64_Shdr& table = *std::ranges::find(sections, SHT_DYNSYM, &Elf64_Shdr::sh_type);
-    std::set<std::string> exported;
-    for (const Elf64_Sym& symbol :
-         std::span(reinterpret_cast<const Elf64_Sym*>(&file[table.sh_offset]), table.sh_size / sizeof(Elf64_Sym))) {
-        if (symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL) {
-            exported.emplace(&file[sections[table.sh_link].sh_offset + symbol.st_name]);
-        }
-    }
+    const std::set<std::string> exported = ElfFile(built_library("libheddle.so")).exports();
     EXPECT_TRUE(exported.contains("heddle_launch"));
     for (const std::string& name : exported) {
         EXPECT_TRUE(name.starts_with("heddle_")) << name;

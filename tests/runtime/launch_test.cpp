@@ -1,4 +1,4 @@
-// Launches, on the machine's GPU or the stand-in's.
+// Launches, on the CPU, and on the machine's GPU or the stand-in's.
 #include <array>
 #include <cstdio>
 #include <thread>
@@ -19,19 +19,21 @@ struct alignas(16) Float4 {
     float x, y, z, w;
 };
 
-class Launch : public ::testing::Test {
+class Launch : public OnEachDevice {
 protected:
-    Device device = gpu();
-    Kernel saxpy = kernels().kernel("saxpy");
-    Kernel slow_copy = kernels().kernel("slow_copy");
-    Kernel set = kernels().kernel("set");
+    const Module& module = kernels(device);
+    Kernel saxpy = module.kernel("saxpy");
+    Kernel slow_copy = module.kernel("slow_copy");
+    Kernel set = module.kernel("set");
     Floats x{1, 2, 3};
     Floats y{10, 20, 30};
     const Floats untouched = y;
     const Floats result{12, 24, 36};
 };
 
-TEST_F(Launch, TakesHostArraysBuffersOrBoth) {
+HEDDLE_ON_EACH_DEVICE(Launch);
+
+TEST_P(Launch, TakesHostArraysBuffersOrBoth) {
     const Buffer<float> x_there(device, x);
     const Buffer<float> y_there(device, y);
     saxpy.launch(Grid::cover(3), 2, x_there, y_there, 3);
@@ -42,14 +44,14 @@ TEST_F(Launch, TakesHostArraysBuffersOrBoth) {
     EXPECT_EQ(y, (Floats{14, 27, 36}));
 }
 
-TEST_F(Launch, NeverWritesAnArrayForAPointerToConst) {
+TEST_P(Launch, NeverWritesAnArrayForAPointerToConst) {
     static constexpr std::array in_read_only_pages{1.F, 2.F, 3.F};
     saxpy.launch(Grid::cover(3), 2, Array(const_cast<float*>(in_read_only_pages.data()), 3, HEDDLE_TYPE_FLOAT32), y, 3);
     EXPECT_EQ(y, result);
 }
 
-TEST_F(Launch, ConvertsNumbersOrNamesTheParameter) {
-    const Kernel echo = kernels().kernel("echo");
+TEST_P(Launch, ConvertsNumbersOrNamesTheParameter) {
+    const Kernel echo = module.kernel("echo");
     std::vector<double> out(5);
     echo.launch(one_thread, 0.1, -7.0, 4000000000LL, 9007199254740993ULL, true, out);
     EXPECT_EQ(out, (std::vector<double>{0.1F, -7, 4e9, 993, 1}));
@@ -59,7 +61,7 @@ TEST_F(Launch, ConvertsNumbersOrNamesTheParameter) {
     EXPECT_TRUE(is_refused({"(u)", "-1"}, [&] { echo.launch(one_thread, 0, 0, -1, 0, 0, out); }));
 }
 
-TEST_F(Launch, RefusesWrongArgumentsAndThenWorks) {
+TEST_P(Launch, RefusesWrongArgumentsAndThenWorks) {
     const Grid grid = Grid::cover(3);
     std::vector<double> doubles(3);
     const Array strided({.host = x.data(), .count = 2, .type = HEDDLE_TYPE_FLOAT32, .flags = HEDDLE_ARRAY_STRIDED});
@@ -77,21 +79,23 @@ TEST_F(Launch, RefusesWrongArgumentsAndThenWorks) {
     EXPECT_EQ(y, result);
 }
 
-TEST_F(Launch, RefusesWhatBelongsToAnotherDevice) {
-    const Queue cpu = Device::cpu();
-    EXPECT_TRUE(is_refused({"(x)", "gpu:0", "cpu"}, [&] { saxpy.launch(one_thread, 2, Buffer<float>(cpu, x), y, 3); }));
-    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { saxpy.launch(one_thread.on(cpu), 2, x, y, 3); }));
-    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { device.queue().after(cpu.record()); }));
-    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { device.queue().record().milliseconds_since(cpu.record()); }));
-    const Kernel unloaded = compile_for("sm_90", kernel_source(), {.name = "kernels.cu"}).kernel("saxpy");
+TEST_P(Launch, RefusesWhatBelongsToAnotherDevice) {
+    const Queue other = device.is_gpu() ? Device::cpu() : gpu();
+    const Buffer<float> foreign(other, x);
+    EXPECT_TRUE(is_refused({"(x)", "gpu:0", "cpu"}, [&] { saxpy.launch(one_thread, 2, foreign, y, 3); }));
+    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { saxpy.launch(one_thread.on(other), 2, x, y, 3); }));
+    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { device.queue().after(other.record()); }));
+    EXPECT_TRUE(is_refused({"gpu:0", "cpu"}, [&] { device.queue().record().milliseconds_since(other.record()); }));
+    const Kernel unloaded =
+        compile_for(device.is_gpu() ? "sm_90" : "cpu", kernel_source(), {.name = "kernels.cu"}).kernel("saxpy");
     EXPECT_TRUE(is_refused({"for a device"}, [&] { unloaded.launch(one_thread, 2, x, y, 3); }));
 }
 
-TEST_F(Launch, TreatsOverlappingHostArraysAsOneBuffer) {
+TEST_P(Launch, TreatsOverlappingHostArraysAsOneBuffer) {
     saxpy.launch(Grid::cover(3), 2, y, y, 3);
     EXPECT_EQ(y, (Floats{30, 60, 90}));
 
-    const Kernel write_then_read = kernels().kernel("write_then_read");
+    const Kernel write_then_read = module.kernel("write_then_read");
     Ints cells{1, 2, 3, 4};
     const std::span all(cells);
     write_then_read.launch(one_thread, all.first(2), all.subspan(1), all.last(1));
@@ -100,12 +104,12 @@ TEST_F(Launch, TreatsOverlappingHostArraysAsOneBuffer) {
     EXPECT_EQ(cells, (Ints{1, 42, -1, 42}));
 }
 
-TEST_F(Launch, PassesStructsByValue) {
+TEST_P(Launch, PassesStructsByValue) {
     struct Tagged {
         char tag;
         Float4 vector;
     };
-    const Kernel unpack = kernels().kernel("unpack");
+    const Kernel unpack = module.kernel("unpack");
     const Tagged tagged{2, {3, 0, 0, 4}};
     const Floats lanes{0, 0, 0, 5};
     Floats out(5);
@@ -120,8 +124,8 @@ TEST_F(Launch, PassesStructsByValue) {
                            [&] { unpack.launch(one_thread, 1, tagged, by_value(Ints(4)), out); }));
 }
 
-TEST_F(Launch, AlignsVectorsOrRefusesThem) {
-    const Kernel last_lane = kernels().kernel("last_lane");
+TEST_P(Launch, AlignsVectorsOrRefusesThem) {
+    const Kernel last_lane = module.kernel("last_lane");
     Floats cells{0, 1, 2, 3, 4};
     last_lane.launch(one_thread, std::span(cells).subspan(1), cells);
     EXPECT_EQ(cells[0], 4);
@@ -132,11 +136,11 @@ TEST_F(Launch, AlignsVectorsOrRefusesThem) {
     EXPECT_TRUE(is_refused({"multiple of 16"}, [&] { last_lane.launch(one_thread, there.view(1, 4), y); }));
 }
 
-TEST_F(Launch, CoversWithWholeBlocks) {
+TEST_P(Launch, CoversWithWholeBlocks) {
     using Shape = std::vector<unsigned>;
-    const auto shape_of = [](const Grid& grid, const char* kernel = "shape") {
+    const auto shape_of = [&](const Grid& grid, const char* kernel = "shape") {
         Shape out(4);
-        kernels().kernel(kernel).launch(grid, out);
+        module.kernel(kernel).launch(grid, out);
         return out;
     };
     EXPECT_EQ(shape_of(Grid::cover(256)), (Shape{1, 1, 256, 1}));
@@ -148,7 +152,7 @@ TEST_F(Launch, CoversWithWholeBlocks) {
     saxpy.launch(one_thread, 2, none, none, 0);
 }
 
-TEST_F(Launch, RefusesShapesPastTheLimits) {
+TEST_P(Launch, RefusesShapesPastTheLimits) {
     const auto refuses = [&](const Grid& grid, std::initializer_list<std::string_view> words) {
         return is_refused(words, [&] { saxpy.launch(grid, 2, x, y, 3); });
     };
@@ -165,24 +169,23 @@ TEST_F(Launch, RefusesShapesPastTheLimits) {
     }
     EXPECT_TRUE(refuses(one_thread.shared(shared + 1), {std::to_string(shared), "shared memory"}));
     std::vector<unsigned> out(1);
-    EXPECT_TRUE(
-        is_refused({"64 threads", "launch bounds"}, [&] { kernels().kernel("narrow").launch(Grid(1, 65), out); }));
+    EXPECT_TRUE(is_refused({"64 threads", "launch bounds"}, [&] { module.kernel("narrow").launch(Grid(1, 65), out); }));
     EXPECT_EQ(y, untouched);
 }
 
-TEST_F(Launch, GivesAllTheSharedMemoryThatTheDeviceHas) {
+TEST_P(Launch, GivesAllTheSharedMemoryThatTheDeviceHas) {
     const std::uint64_t bytes = device.info().max_shared_bytes;
     Ints value{41};
-    kernels().kernel("through_shared").launch(one_thread.shared(bytes), (bytes / sizeof(int)) - 1, value);
+    module.kernel("through_shared").launch(one_thread.shared(bytes), (bytes / sizeof(int)) - 1, value);
     EXPECT_EQ(value[0], 42);
 }
 
-TEST_F(Launch, SeesVariablesAfterTheModuleIsGone) {
-    Module module = device.compile(kernel_source(), {.name = "kernels.cu"});
-    const Kernel weigh = module.kernel("weigh");
-    const auto calls = module.variable<int>("calls");
-    const auto weights = module.variable<int>("weights");
-    module = {};
+TEST_P(Launch, SeesVariablesAfterTheModuleIsGone) {
+    Module own = device.compile(kernel_source(), {.name = "kernels.cu"});
+    const Kernel weigh = own.kernel("weigh");
+    const auto calls = own.variable<int>("calls");
+    const auto weights = own.variable<int>("weights");
+    own = {};
     weights.upload(Ints{40, 0, 0, 1});
     weights.view(3, 1).fill(2);
     calls.fill(6);
@@ -192,30 +195,31 @@ TEST_F(Launch, SeesVariablesAfterTheModuleIsGone) {
     EXPECT_EQ(calls.download(), Ints{7});
 }
 
-TEST_F(Launch, PrintsByTheNextWait) {
+TEST_P(Launch, PrintsByTheNextWait) {
     ::testing::internal::CaptureStdout();
-    kernels().kernel("greet").launch(Grid(1, 2), 7);
+    module.kernel("greet").launch(Grid(1, 2), 7);
     device.queue().wait();
     EXPECT_EQ(::testing::internal::GetCapturedStdout(), "hello 7\nhello 7\n");
 }
 
-TEST_F(Launch, AsynchronouslyKeepsTheOrderOfHostArrays) {
+TEST_P(Launch, AsynchronouslyKeepsTheOrderOfHostArrays) {
     saxpy.launch_async(Grid::cover(3), 1, x, y, 3);
     saxpy.launch_async(Grid::cover(3), 1, x, y, 3);
     device.queue().wait();
     EXPECT_EQ(y, result);
 }
 
-TEST_F(Launch, AsynchronouslyOnAQueueThatIsReleasedLeavesTheArraysAndSaysSo) {
+TEST_P(Launch, AsynchronouslyOnAQueueThatIsReleasedEitherFinishesOrSaysSo) {
     std::string notices;
     set_notice_handler([&](std::string_view message) { notices += message; });
     saxpy.launch_async(Grid::cover(3).on(device.create_queue()), 2, x, y, 3);
     set_notice_handler({});
-    EXPECT_NE(notices.find("asynchronous launch"), std::string::npos);
-    EXPECT_EQ(y, untouched);
+    // The CPU has finished before the launch returns.
+    EXPECT_EQ(notices.find("asynchronous launch") != std::string::npos, device.is_gpu());
+    EXPECT_EQ(y, device.is_gpu() ? untouched : result);
 }
 
-TEST_F(Launch, RunsOnTheQueueOfItsFirstBufferOrAfterAnEvent) {
+TEST_P(Launch, RunsOnTheQueueOfItsFirstBufferOrAfterAnEvent) {
     const Queue first = device.create_queue();
     const Queue second = device.create_queue();
     const Buffer<int> source(first, Ints{5});
@@ -227,7 +231,7 @@ TEST_F(Launch, RunsOnTheQueueOfItsFirstBufferOrAfterAnEvent) {
     EXPECT_EQ(out[0], 5);
 }
 
-TEST_F(Launch, KeepsTheOrderOfEachBuffersQueue) {
+TEST_P(Launch, KeepsTheOrderOfEachBuffersQueue) {
     const Queue other = device.create_queue();
     const Buffer<int> source(other, Ints{5});
     const Buffer<int> out(device, Ints{0});
@@ -242,13 +246,13 @@ TEST_F(Launch, KeepsTheOrderOfEachBuffersQueue) {
     const Buffer<int> pair(other, 2);
     const Buffer<int> seen(other, 1);
     slow_copy.launch(one_thread, Buffer<int>(device, Ints{8}), out, 1);
-    kernels().kernel("write_then_read").launch(one_thread, pair, out, seen);
+    module.kernel("write_then_read").launch(one_thread, pair, out, seen);
     out.fill(9);
     device.queue().wait();
     EXPECT_EQ(seen.download(), Ints{8});
 }
 
-TEST_F(Launch, IsUnharmedWhenItsInputsAreDroppedAndTheirMemoryIsWanted) {
+TEST_P(Launch, IsUnharmedWhenItsInputsAreDroppedAndTheirMemoryIsWanted) {
     const Queue home = device.create_queue();
     const Queue runner = device.create_queue();
     const Ints sevens(1000, 7);
@@ -266,7 +270,7 @@ TEST_F(Launch, IsUnharmedWhenItsInputsAreDroppedAndTheirMemoryIsWanted) {
     EXPECT_EQ(out.download(), sevens);
 }
 
-TEST_F(Launch, OnAnotherQueueFollowsTheWorkOfItsMemorysLastHolder) {
+TEST_P(Launch, OnAnotherQueueFollowsTheWorkOfItsMemorysLastHolder) {
     constexpr int count = 40000;  // No other test leaves a block of this size in the pool.
     const Queue home = device.create_queue();
     const Queue runner = device.create_queue();
@@ -276,13 +280,13 @@ TEST_F(Launch, OnAnotherQueueFollowsTheWorkOfItsMemorysLastHolder) {
     slow_copy.launch(one_thread, source, buffer, 1);
     buffer = {};
     buffer = Buffer<int>(home, count);
-    EXPECT_EQ(buffer.info().address, address);
+    EXPECT_TRUE(buffer.info().address == address || !device.is_gpu()) << "a GPU's pool gives the same block";
     set.launch(one_thread.on(runner), buffer, 2);
     runner.wait();
     EXPECT_EQ(buffer.view(0, 1).download(), Ints{2});
 }
 
-TEST_F(Launch, FinishesThoughItsCodeAndQueueAreReleased) {
+TEST_P(Launch, FinishesThoughItsCodeAndQueueAreReleased) {
     const Buffer<int> out(device, Ints{0});
     device.queue().wait();
     Event done;
@@ -296,7 +300,7 @@ TEST_F(Launch, FinishesThoughItsCodeAndQueueAreReleased) {
     EXPECT_EQ(out.download(), Ints{9});
 }
 
-TEST_F(Launch, HasEachStepOnAFreshThread) {
+TEST_P(Launch, HasEachStepOnAFreshThread) {
     Buffer<float> buffer;
     std::thread([&] { buffer = Buffer<float>(device, y); }).join();
     std::thread([&] { saxpy.launch(Grid::cover(3), 2, x, buffer, 3); }).join();
@@ -305,7 +309,7 @@ TEST_F(Launch, HasEachStepOnAFreshThread) {
     EXPECT_EQ(y, result);
 }
 
-TEST_F(Launch, RunsOnManyThreadsWithSharedAndOwnQueues) {
+TEST_P(Launch, RunsOnManyThreadsWithSharedAndOwnQueues) {
     constexpr int count = 100000;
     std::vector<std::jthread> threads;
     for (int thread = 0; thread < 4; ++thread) {

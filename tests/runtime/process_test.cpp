@@ -17,6 +17,9 @@ using Ints = std::vector<int>;
 void expect_to_work(const Device& device) {
     const Ints cells(1 << 20, 7);  // Enough for several threads.
     EXPECT_TRUE(Buffer<int>(device, cells).download() == cells);
+    Ints cell{0};
+    kernels(device).kernel("set").launch(Grid(1, 1), cell, 3);
+    EXPECT_EQ(cell[0], 3);
 }
 
 void expect_no_gpu(std::initializer_list<std::string_view> words) {
@@ -45,22 +48,12 @@ Function* driver_function(const char* name) {
 }
 
 TEST(Driver, ThatCannotBeLoadedGivesThePlacesTriedAndTheRemedy) {
-    // An empty file hides the machine's own driver, if it has one. The new process inherits the folder.
-    const bool is_parent = std::getenv("HEDDLE_TEST_FOLDER") == nullptr;
-    const std::string folder = ::testing::TempDir() + "no-driver-" + std::to_string(getpid());
-    const char* before = std::getenv("LD_LIBRARY_PATH");
-    const std::string folders = before == nullptr ? "" : before;
-    if (is_parent) {
-        std::filesystem::create_directory(folder);
-        std::ofstream(folder + "/libcuda.so.1").flush();
-        setenv("HEDDLE_TEST_FOLDER", folder.c_str(), 1);
-        setenv("LD_LIBRARY_PATH", (folder + ":" + folders).c_str(), 1);
-    }
-    in_new_process(
-        [] { expect_no_gpu({"cannot be loaded", "Tried", std::getenv("HEDDLE_TEST_FOLDER"), "system's", "Install"}); });
-    setenv("LD_LIBRARY_PATH", folders.c_str(), 1);
-    unsetenv("HEDDLE_TEST_FOLDER");
-    std::filesystem::remove_all(folder);
+    // An empty file hides the machine's own driver, if it has one.
+    in_new_process_with_libraries(
+        [](const auto& folder) { std::ofstream(folder / "libcuda.so.1").flush(); },
+        [](const auto& folder) {
+            expect_no_gpu({"cannot be loaded", "Tried", folder.c_str(), "system's", "Install"});
+        });
 }
 
 TEST(Driver, ThatIsUnusableGivesTheCauseAndTheRemedy) {
@@ -256,6 +249,16 @@ TEST(Fault, ThatAReleaseMeetsShowsAtTheNextCall) {
         "number > 0");
 }
 
+TEST(Fault, OnTheCpuEndsOnlyItsLaunch) {
+    const Kernel insist = kernels(Device::cpu()).kernel("insist");
+    EXPECT_TRUE(fails(HEDDLE_ERROR_FAULT, {"insist", "number > 0", "kernels.cu"}, [&] {
+        insist.launch(Grid(8, 64), -1);
+        Device::cpu().queue().wait();
+    }));
+    insist.launch(Grid(8, 64), 1);
+    expect_to_work(Device::cpu());
+}
+
 TEST(Fork, BeforeGpuWorkLeavesBothDevicesWorking) {
     in_new_process([] {
         const auto use_both = [] {
@@ -290,15 +293,18 @@ TEST(Fork, AfterGpuWorkGivesAnErrorAndLeavesTheParentUnharmed) {
 }
 
 TEST(Exit, WithLiveHandlesAndQueuedWorkIsQuiet) {
-    in_new_process([] {
-        // Made before the driver starts, and so released after it has shut down.
-        static Buffer<int> released_at_exit;
-        static Kernel kernel;
-        released_at_exit = Buffer<int>(gpu(), Ints{1});
-        kernel = kernels().kernel("slow_copy");
-        static const auto* volatile never_released = new Buffer<int>(gpu(), 1);
-        kernel.launch(Grid(1, 1), released_at_exit, *never_released, 1);
-    });
+    for (const bool on_gpu : {false, true}) {
+        in_new_process([&] {
+            // Made before the driver or the plug-in starts, and so released after it has shut down.
+            static Buffer<int> released_at_exit;
+            static Kernel kernel;
+            const Device device = on_gpu ? gpu() : Device::cpu();
+            released_at_exit = Buffer<int>(device, Ints{1});
+            kernel = kernels(device).kernel("slow_copy");
+            static const auto* volatile never_released = new Buffer<int>(device, 1);
+            kernel.launch(Grid(1, 1), released_at_exit, *never_released, 1);
+        });
+    }
 }
 
 }  // namespace

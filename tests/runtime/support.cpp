@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <map>
 
 namespace heddle::testing {
 namespace {
@@ -25,22 +26,14 @@ int status_of(const std::function<void()>& body) {
     return result.Failed() ? 1 : 0;
 }
 
-/// Asks in a child, since a process keeps the first driver that it loads.
-bool machine_has_gpu() {
-    const pid_t child = fork();
-    if (child == 0) {
-        _exit(heddle::has_gpu() ? 0 : 1);
-    }
-    int status = 1;
-    waitpid(child, &status, 0);
-    return status == 0;
-}
-
 }  // namespace
 
+std::filesystem::path built_library(const std::string& name) {
+    return std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib" / name;
+}
+
 void load_driver(const std::string& folder) {
-    const auto path =
-        std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../lib" / folder / "libcuda.so.1";
+    const auto path = built_library(folder) / "libcuda.so.1";
     if (dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) {
         throw std::runtime_error(dlerror());
     }
@@ -53,7 +46,8 @@ void* driver_symbol(const char* name) {
 
 Device gpu() {
     [[maybe_unused]] static const bool chosen = [] {
-        if (driver_symbol("cuInit") == nullptr && !machine_has_gpu()) {
+        // Asks in a child, since a process keeps the first driver that it loads.
+        if (driver_symbol("cuInit") == nullptr && !succeeds_in_child(heddle::has_gpu)) {
             load_driver();
         }
         return true;
@@ -67,8 +61,12 @@ std::string kernel_source() {
         ;
 }
 
-const Module& kernels() {
-    static const Module module = gpu().compile(kernel_source(), {.name = "kernels.cu"});
+const Module& kernels(const Device& device) {
+    static std::map<std::string, Module> modules;
+    Module& module = modules[std::string(device.id())];
+    if (module.handle() == nullptr) {
+        module = device.compile(kernel_source(), {.name = "kernels.cu"});
+    }
     return module;
 }
 
@@ -96,15 +94,43 @@ void in_new_process(const std::function<void()>& body, const std::string& errors
     EXPECT_EXIT(std::exit(status_of(body)), ::testing::ExitedWithCode(0), errors);
 }
 
-void in_forked_child(const std::function<void()>& body) {
+void in_new_process_with_libraries(const std::function<void(const std::filesystem::path&)>& fill,
+                                   const std::function<void(const std::filesystem::path&)>& body) {
+    // The new process runs this too, and inherits the folder.
+    const bool is_parent = std::getenv("HEDDLE_TEST_FOLDER") == nullptr;
+    const std::string folder = ::testing::TempDir() + "heddle-libraries-" + std::to_string(getpid());
+    const char* before = std::getenv("LD_LIBRARY_PATH");
+    const std::string folders = before == nullptr ? "" : before;
+    if (is_parent) {
+        std::filesystem::create_directory(folder);
+        fill(folder);
+        setenv("HEDDLE_TEST_FOLDER", folder.c_str(), 1);
+        setenv("LD_LIBRARY_PATH", (folder + ":" + folders).c_str(), 1);
+    }
+    in_new_process([&] { body(std::getenv("HEDDLE_TEST_FOLDER")); });
+    setenv("LD_LIBRARY_PATH", folders.c_str(), 1);
+    unsetenv("HEDDLE_TEST_FOLDER");
+    std::filesystem::remove_all(folder);
+}
+
+bool succeeds_in_child(const std::function<bool()>& question) {
     const pid_t child = fork();
     if (child == 0) {
-        alarm(120);  // A hang fails the test.
-        _exit(status_of(body));
+        alarm(120);
+        try {
+            _exit(question() ? 0 : 1);
+        } catch (const std::exception&) {
+            _exit(1);
+        }
     }
-    int status = 1;
+    int status = -1;
     waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
+    EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) <= 1) << "the child ended with status " << status;
+    return status == 0;
+}
+
+void in_forked_child(const std::function<void()>& body) {
+    EXPECT_TRUE(succeeds_in_child([&] { return status_of(body) == 0; }));
 }
 
 }  // namespace heddle::testing

@@ -1,2 +1,4 @@
-add_executable(heddle-demo demo.cpp)
-target_link_libraries(heddle-demo PRIVATE Heddle::heddle)
+foreach(example IN ITEMS demo saxpy)
+    add_executable(heddle-${example} ${example}.cpp)
+    target_link_libraries(heddle-${example} PRIVATE Heddle::heddle)
+endforeach()

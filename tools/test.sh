@@ -41,7 +41,7 @@ run_suite() {
         cli)
             need gdalinfo:gdal-bin
             need_python test
-            build_product heddle-demo
+            build_product examples/all
             run=(run_cli_tests)
             ;;
         asan | tsan)

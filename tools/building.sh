@@ -5,7 +5,6 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build
 python=$build/venv/bin/python
 cpu_plugin=lib/libheddle-cpu.so
-gdal_module=lib/libheddle-gdal.so
 export HEDDLE_TEST_DATA=${HEDDLE_TEST_DATA:-$(dirname "$root")/shared/data}
 
 say() { printf 'dev: %s\n' "$*" >&2; }
@@ -82,9 +81,13 @@ test_packages=(libgmock-dev libgtest-dev)
 export CCACHE_BASEDIR=$root
 
 configure() {
-    local ccache
-    ccache=$(command -v ccache || true)
-    cmake --preset "$1" --log-level=WARNING -DCMAKE_{C,CXX}_COMPILER_LAUNCHER="$ccache" >/dev/null
+    local ccache launcher=
+    if ccache=$(command -v ccache); then
+        # ccache's manual asks for this with precompiled headers.
+        launcher="env;CCACHE_SLOPPINESS=pch_defines,time_macros;$ccache"
+    fi
+    cmake --preset "$1" --log-level=WARNING -DCMAKE_{C,CXX}_COMPILER_LAUNCHER="$launcher" \
+        -DHEDDLE_PRECOMPILE_HEADERS=ON >/dev/null
 }
 
 # compile FOLDER TARGET...
@@ -92,8 +95,8 @@ compile() {
     cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"
 }
 
-# build_product [TARGET...] builds the library, the plug-in and the command. A build/ that is configured for all of them
-# is left as it is.
+# build_product TARGET... builds them with the library, the plug-in and the command. A build/ that is configured for
+# all three keeps its settings.
 build_product() {
     need "${library_packages[@]}" "${plugin_packages[@]}" "${cli_packages[@]}"
     grep --quiet --no-messages "$cpu_plugin" "$build/build.ninja" || configure product

@@ -7,6 +7,7 @@ part=$1
 stage=$build/stage/heddle-$part
 archive=dist/heddle-$part.tar.xz
 limit_mib=60
+gdal_module=lib/libheddle-gdal.so
 # Ubuntu 24.04's, the usual system of a rented GPU. Wheels for this machine's Python go in as well.
 target_python=3.12
 
@@ -47,7 +48,7 @@ carry_wheels() {
 
 # carry_command_tests [WHEEL...]
 carry_command_tests() {
-    cp --recursive --parents pyproject.toml tests/cli examples bench/builtins/distributions.py "$stage"
+    cp --recursive --parents pyproject.toml README.md tests/cli examples bench/builtins/distributions.py "$stage"
     carry_wheels ckwrap tifffile "$@"
 }
 
@@ -78,7 +79,7 @@ stage_cpu() {
 stage_gdal() {
     [[ -d $HEDDLE_TEST_DATA ]] || die "The gdal bundle needs test rasters. Set HEDDLE_TEST_DATA to their folder."
     need gdalinfo:gdal-bin
-    build_product
+    build_product heddle
     install_product "$stage"
     rm "$stage/$cpu_plugin"
     local programs

@@ -43,7 +43,7 @@ case ${1:-} in
         configure_for_development
         # Sources include what the build generates. Ninja has a target for all that must precede a target's objects.
         mapfile -t generators < <(ninja -C "$build" -t targets all | grep -o '^cmake_object_order_depends_[^:]*')
-        compile "$build" "${generators[@]}"
+        compile "$build" "${generators[@]}" tidy-scope
         "$python" tools/tidy.py "$build"
         ;;
     *) misuse "There is no linter \"$1\". The linters are: ${linters[*]}." ;;

@@ -3,7 +3,7 @@
 set -euo pipefail
 source tools/building.sh
 
-build_product
+build_product heddle
 name=heddle-$(<VERSION)-linux-$(uname -m)
 stage=$build/stage/$name
 rm -rf "$stage"

@@ -10,6 +10,7 @@
 #include "core/record.hpp"
 #include "cpu/plugin_interface.hpp"
 #include "runtime/block.hpp"
+#include "runtime/gangs.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -63,7 +64,7 @@ constexpr Functions functions{
     .run =
         [](const Blocks* blocks, Reply reply) {
             return answer(reply, [&] {
-                run_blocks(*blocks);
+                (blocks->kernel->run_block != nullptr ? run_vectorised_blocks : run_blocks)(*blocks);
                 return "";
             });
         },

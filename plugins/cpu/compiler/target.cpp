@@ -1,5 +1,7 @@
 #include "compiler/target.hpp"
 
+#include <gnu/libc-version.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -8,6 +10,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
 
 #include <set>
 
@@ -37,8 +40,14 @@ const llvm::Target& native_target() {
 }  // namespace
 
 const std::string& processor_name() {
-    static const std::string name = llvm::sys::getHostCPUName().str() + " " + host_features();
+    static const std::string name =
+        llvm::sys::getHostCPUName().str() + " " + host_features() + " glibc " + gnu_get_libc_version();
     return name;
+}
+
+unsigned vector_bits() {
+    const auto has = [](const char* feature) { return processor_name().find(feature) != std::string::npos; };
+    return has("+avx512f") ? 512 : has("+avx2") ? 256 : 128;
 }
 
 Target::Target()
@@ -56,7 +65,13 @@ void Target::adopt(llvm::Module& module) const {
     for (llvm::Function& function : module) {
         function.removeFnAttr("target-cpu");
         function.removeFnAttr("target-features");
+        // With none, vectors of any width are used whole.
+        function.removeFnAttr("min-legal-vector-width");
     }
+}
+
+llvm::TargetTransformInfo Target::abilities(const llvm::Function& function) const {
+    return machine_->getTargetTransformInfo(function);
 }
 
 void Target::run_passes(llvm::Module& module, const char* pipeline) const {
@@ -74,6 +89,15 @@ void Target::run_passes(llvm::Module& module, const char* pipeline) const {
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, cycles, modules);
+    builder.registerPipelineParsingCallback([](llvm::StringRef name, llvm::FunctionPassManager& passes, auto) {
+        // LLVM 19 has no name for the pass with this option.
+        if (name == "scalarize-all") {
+            llvm::ScalarizerPass pass;
+            pass.setScalarizeLoadStore(true);
+            passes.addPass(std::move(pass));
+        }
+        return name == "scalarize-all";
+    });
     llvm::ModulePassManager passes;
     if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) {
         core::fail(HEDDLE_ERROR_INTERNAL, "{}", llvm::toString(std::move(error)));

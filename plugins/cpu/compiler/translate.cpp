@@ -4,12 +4,14 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/flags.hpp"
 #include "compiler/lower.hpp"
 #include "compiler/parse.hpp"
 #include "compiler/survey.hpp"
 #include "compiler/target.hpp"
 #include "compiler/variant.hpp"
 #include "core/record.hpp"
+#include "vector/vectorise.hpp"
 
 namespace heddle::cpu::plugin {
 
@@ -34,14 +36,22 @@ core::Translation translate(const core::Unit& unit) {
     const std::uint64_t dynamic_shared_start = lower(*module, found);
     Image image;
     image.variables = split_off_variables(*module, found.variables, target);
+    const bool is_scalar_asked = llvm::is_contained(unit.flags, scalar_path_flag);
+    if (!is_scalar_asked) {
+        simplify(*module, target);
+    }
     for (const Survey::Kernel& kernel : found.kernels) {
+        const std::string objection =
+            is_scalar_asked ? "the options ask for it" : objection_to_vectorising(*kernel.function);
         const std::string symbol = kernel.function->getName().str();
-        translation.kernels.push_back({symbol, kernel.variables, "scalar", "there is no other path"});
+        translation.kernels.push_back({symbol, kernel.variables, objection.empty() ? "vector" : "scalar",
+                                       objection.empty() ? "its threads can run in lock step" : objection});
         image.kernels.push_back({.symbol = symbol,
                                  .static_shared_bytes = kernel.static_shared_bytes,
                                  .dynamic_shared_start = dynamic_shared_start,
                                  .max_block_threads = static_cast<std::uint32_t>(kernel.max_block_threads),
-                                 .threads_cooperate = kernel.threads_cooperate});
+                                 .threads_cooperate = kernel.threads_cooperate,
+                                 .is_vectorised = objection.empty()});
     }
     llvm::raw_string_ostream bitcode(image.bitcode);
     llvm::WriteBitcodeToFile(*module, bitcode);

@@ -8,6 +8,7 @@
 
 #include "compiler/scalar.hpp"
 #include "core/error.hpp"
+#include "vector/vectorise.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -71,6 +72,55 @@ std::uint64_t bytes_on_stack(const llvm::Module& module) {
     return bytes;
 }
 
+/// A module with one kernel, on its way to an object file.
+class Variant {
+public:
+    Variant(const VariantRequest& request, const Target& target) : request_(request), target_(target) {
+        auto read = llvm::parseBitcodeFile({request.bitcode, "kernels"}, context_);
+        if (!read) {
+            core::fail(HEDDLE_ERROR_INTERNAL, "Cannot read a compiled kernel: {}", llvm::toString(read.takeError()));
+        }
+        module_ = std::move(*read);
+        kernel_ = module_->getFunction(request.kernel.symbol);
+        hide_functions(*module_, kernel_);
+        target.run_passes(*module_, "globaldce");
+    }
+
+    std::string on_scalar_path() {
+        bind_to_running_thread(*module_);
+        llvm::Function* run_thread = entry_for(*kernel_, kernel_->arg_size());
+        target_.run_passes(*module_, scalar_passes);
+        return emit(run_thread, none_, bytes_on_stack(*module_));
+    }
+
+    std::optional<std::string> on_vector_path() {
+        const std::optional<BlockFunction> block = vectorise(*kernel_, request_.block, target_);
+        if (!block) {
+            return std::nullopt;
+        }
+        llvm::Function* run_block = entry_for(*block->function, kernel_->arg_size());
+        finish_vectorised(*module_, target_);
+        return emit(none_, run_block, block->frame_bytes);
+    }
+
+private:
+    std::string emit(llvm::Constant* run_thread, llvm::Constant* run_block, std::uint64_t local_bytes) {
+        llvm::IRBuilder<> builder(context_);
+        publish(*module_, variant_symbol,
+                llvm::ConstantStruct::getAnon(
+                    {run_thread, run_block, builder.getInt64(request_.kernel.dynamic_shared_start),
+                     builder.getInt64(local_bytes), builder.getInt64(request_.kernel.threads_cooperate ? 1 : 0)}));
+        return target_.emit(*module_);
+    }
+
+    const VariantRequest& request_;
+    const Target& target_;
+    llvm::LLVMContext context_;
+    llvm::Constant* none_ = llvm::Constant::getNullValue(llvm::PointerType::getUnqual(context_));
+    std::unique_ptr<llvm::Module> module_;
+    llvm::Function* kernel_ = nullptr;
+};
+
 }  // namespace
 
 std::string split_off_variables(llvm::Module& module, std::span<llvm::GlobalVariable* const> variables,
@@ -96,26 +146,13 @@ std::string split_off_variables(llvm::Module& module, std::span<llvm::GlobalVari
 }
 
 std::string make_variant(const VariantRequest& request) {
-    llvm::LLVMContext context;
-    auto read = llvm::parseBitcodeFile({request.bitcode, "kernels"}, context);
-    if (!read) {
-        core::fail(HEDDLE_ERROR_INTERNAL, "Cannot read a compiled kernel: {}", llvm::toString(read.takeError()));
-    }
-    llvm::Module& module = **read;
-    llvm::Function& kernel = *module.getFunction(request.kernel.symbol);
     const Target target;
-    llvm::IRBuilder<> builder(context);
-    llvm::Constant* none = llvm::Constant::getNullValue(builder.getPtrTy());
-
-    bind_to_running_thread(module);
-    llvm::Function* run_thread = entry_for(kernel, kernel.arg_size());
-    target.run_passes(module, "globaldce");
-    target.run_passes(module, scalar_passes);
-    publish(module, variant_symbol,
-            llvm::ConstantStruct::getAnon({run_thread, none, builder.getInt64(request.kernel.dynamic_shared_start),
-                                           builder.getInt64(bytes_on_stack(module)),
-                                           builder.getInt64(request.kernel.threads_cooperate ? 1 : 0)}));
-    return target.emit(module);
+    if (request.block != Extent{}) {
+        if (std::optional<std::string> object = Variant(request, target).on_vector_path()) {
+            return *std::move(object);
+        }
+    }
+    return Variant(request, target).on_scalar_path();
 }
 
 }  // namespace heddle::cpu::plugin

@@ -46,6 +46,10 @@ void* runtime_symbol(std::string_view name) {
     if (const Symbol* symbol = find(name)) {
         return symbol->address;
     }
+    if (name.starts_with("_ZGV")) {
+        static void* const vector_math = dlopen("libmvec.so.1", RTLD_NOW);
+        return vector_math == nullptr ? nullptr : dlsym(vector_math, std::string(name).c_str());
+    }
     // The headers reach the C library with this prefix, and LLVM's own calls of it have none.
     constexpr std::string_view prefix = "__heddle_c_";
     static void* const math_and_c = dlopen(LIBM_SO, RTLD_NOW);

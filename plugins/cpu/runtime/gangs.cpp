@@ -1,0 +1,63 @@
+#include "runtime/gangs.hpp"
+
+#include <memory>
+#include <new>
+
+#include "core/error.hpp"
+#include "runtime/symbols.hpp"
+
+namespace heddle::cpu::plugin {
+namespace {
+
+/// Memory that a worker keeps from one launch to the next.
+class Scratch {
+public:
+    std::byte* at_least(std::size_t bytes) {
+        if (bytes > size_) {
+            size_ = 0;
+            start_.reset(new (alignment) std::byte[bytes]);
+            size_ = bytes;
+        }
+        return start_.get();
+    }
+
+private:
+    static constexpr std::align_val_t alignment{shared_alignment};
+    struct Free {
+        void operator()(std::byte* start) const { operator delete[](start, alignment); }
+    };
+
+    std::unique_ptr<std::byte, Free> start_;
+    std::size_t size_ = 0;
+};
+
+Extent position_in(const Extent& extent, std::uint64_t index) {
+    return {static_cast<std::uint32_t>(index % extent[0]), static_cast<std::uint32_t>(index / extent[0] % extent[1]),
+            static_cast<std::uint32_t>(index / extent[0] / extent[1])};
+}
+
+}  // namespace
+
+void run_vectorised_blocks(const Blocks& blocks) {
+    thread_local Scratch scratch;
+    const KernelRecord& kernel = *blocks.kernel;
+    const std::size_t shared_bytes =
+        (((kernel.dynamic_shared_start + blocks.shared_bytes) / shared_alignment) + 1) * shared_alignment;
+    std::byte* memory = scratch.at_least(shared_bytes + kernel.local_bytes);
+    BlockView view{position_in(blocks.grid, blocks.first), blocks.grid, memory, memory + shared_bytes};
+    for (std::uint64_t left = blocks.count; left > 0; --left) {
+        kernel.run_block(blocks.parameters, &view);
+        if (view.stopped_thread != BlockView::nobody) {
+            core::fail(HEDDLE_ERROR_FAULT, "In block ({}), thread ({}): {}", fmt::join(view.block, ", "),
+                       fmt::join(position_in(blocks.block, view.stopped_thread), ", "),
+                       view.expression == nullptr
+                           ? "it called __trap()."
+                           : fmt::format("the assertion `{}` at {}:{} failed.", view.expression, view.file, view.line));
+        }
+        for (std::size_t axis = 0; axis < view.block.size() && ++view.block[axis] == view.grid[axis]; ++axis) {
+            view.block[axis] = 0;
+        }
+    }
+}
+
+}  // namespace heddle::cpu::plugin

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "vector/emit/values.hpp"
+
+namespace heddle::cpu::plugin {
+
+/// Emits what lies between a block's phis and its branch. False if the kernel stops there.
+bool emit_body(Values& values, const llvm::BasicBlock& block);
+
+}  // namespace heddle::cpu::plugin

@@ -81,6 +81,7 @@ void add_source(CLI::App& app, std::string& file, CompileOptions& options) {
     app.add_option("FILE", file, "CUDA source")->required()->type_name("");
     add_repeatable(app, "-D", "NAME[=VALUE]", "Define a macro", options.defines);
     add_repeatable(app, "-I", "FOLDER", "Look for headers there too", options.include_folders);
+    app.add_flag("--check", options.check, "Stop at a bad access, a race and the like; needs the CPU");
 }
 
 void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
@@ -123,7 +124,7 @@ void add_run(CLI::App& app, RunArguments& run) {
 
 void add_compile(CLI::App& app, CompileArguments& compile) {
     add_source(app, compile.file, compile.compile);
-    app.add_option("--arch", compile.architecture, "Such as sm_90; needs no GPU")->type_name("ARCH");
+    app.add_option("--arch", compile.architecture, "cpu, or such as sm_90; needs no GPU")->type_name("ARCH");
     add_repeatable(app, "--instance", "NAME", "A template kernel to compile, such as 'scale<float>'",
                    compile.compile.instances);
 }

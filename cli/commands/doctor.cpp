@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <heddle/cpp/library.hpp>
 
@@ -71,7 +72,18 @@ std::string test_launch(const Device& device) {
             fail("Thread {} should have written {}, but wrote {}.", index, factor * index, products[index]);
         }
     }
-    return fmt::format("a kernel was compiled and ran right on {}, and {}", device.id(), test_built_in(device));
+    return fmt::format("a kernel was compiled and ran right on {}", device.id());
+}
+
+/// Nothing where there is no plug-in: the built-ins need none.
+std::optional<Check> check_cpu_launch(const Json& checks) {
+    const auto is_plugin = [](const Json& check) {
+        return check.at("name") == "CPU compiler" && check.at("ok") == true;
+    };
+    if (std::none_of(checks.begin(), checks.end(), is_plugin)) {
+        return std::nullopt;
+    }
+    return attempt("CPU launch", "Install Heddle again.", [] { return test_launch(Device::cpu()); });
 }
 
 /// Nothing where the CPU is the device: a machine needs no GPU to be healthy.
@@ -79,8 +91,8 @@ std::optional<Check> check_gpu(const std::string& name) {
     constexpr const char* remedy = "Mend the checks that failed above. If none did, update the NVIDIA driver.";
     try {
         const Device device = Device::open(name);
-        return device.is_gpu() ? std::optional(attempt("GPU launch", remedy, [&] { return test_launch(device); }))
-                               : std::nullopt;
+        const auto test = [&] { return test_launch(device) + ", and " + test_built_in(device); };
+        return device.is_gpu() ? std::optional(attempt("GPU launch", remedy, test)) : std::nullopt;
     } catch (const Error& error) {
         if (error.status() == HEDDLE_ERROR_ARGUMENT) {
             throw;
@@ -117,11 +129,15 @@ void doctor_command(const CommonArguments& common) {
     Json checks = diagnosis.at("checks");
     checks.push_back(check_gdal().json());
     checks.push_back(cpu.json());
-    if (gpu) {
-        checks.push_back(gpu->json());
+    const std::optional<Check> cpu_launch = check_cpu_launch(checks);
+    for (const std::optional<Check>& launch : {cpu_launch, gpu}) {
+        if (launch) {
+            checks.push_back(launch->json());
+        }
     }
+    const bool cpu_works = cpu.ok && (!cpu_launch || cpu_launch->ok);
     const bool needs_mending = common.device != "cpu" && diagnosis.at("driver_is_broken").get<bool>();
-    const bool healthy = cpu.ok && (!gpu || gpu->ok) && !needs_mending;
+    const bool healthy = cpu_works && (!gpu || gpu->ok) && !needs_mending;
 
     if (common.json) {
         print_json({{"version", version()}, {"healthy", healthy}, {"checks", checks}});
@@ -131,12 +147,12 @@ void doctor_command(const CommonArguments& common) {
             print_check(check);
         }
         if (healthy) {
-            print(gpu ? "\nHeddle works on the CPU and the GPU.\n"
-                      : "\nHeddle works on the CPU. No GPU is in use, so no kernel was launched.\n");
+            print(fmt::format("\nHeddle works on the CPU{}{}\n", gpu ? " and the GPU." : ". No GPU is in use.",
+                              cpu_launch ? "" : " The CPU runs only the built-ins."));
         }
     }
     if (!healthy) {
-        fail("Heddle does not work on the {}: see the checks that failed.", cpu.ok ? "GPU" : "CPU");
+        fail("Heddle does not work on the {}: see the checks that failed.", cpu_works ? "GPU" : "CPU");
     }
 }
 

@@ -22,11 +22,16 @@ Grid grid_of(const RunArguments& arguments) {
 double timed_launch(const Kernel& kernel, const Grid& grid, const Queue& queue, std::span<const heddle_value> values,
                     bool json) {
     const os::StdoutOnStderr diverted(json);  // A kernel's printf would spoil JSON.
+    kernel.launch_values(grid.on(queue), values, HEDDLE_LAUNCH_PREPARE);
     const Event start = queue.record();
     kernel.launch_values(grid.on(queue), values);
     const Event end = queue.record();
     queue.wait();
     return end.milliseconds_since(start);
+}
+
+Device device_for(const CommonArguments& common, const CompileOptions& options) {
+    return options.check ? Device::open_for_checking(common.device) : Device::open(common.device);
 }
 
 Module warned(Module module) {
@@ -51,9 +56,10 @@ Module compile_module(const CommonArguments& common, const CompileArguments& arg
     if (!arguments.architecture.empty()) {
         return compile_file_for(arguments.architecture, arguments.file, arguments.compile);
     }
-    const Device device = Device::open(common.device);
-    if (common.device == "auto" && !device.is_gpu()) {
-        say(fmt::format("With no GPU in use, this compiles for {}. --arch picks another.", architecture_without_gpu));
+    const Device device = device_for(common, arguments.compile);
+    if (common.device == "auto" && !device.is_gpu() && !arguments.compile.check) {
+        say(fmt::format("With no GPU in use, this compiles for {}. --arch picks another, or cpu.",
+                        architecture_without_gpu));
         return compile_file_for(architecture_without_gpu, arguments.file, arguments.compile);
     }
     return device.compile_file(arguments.file, arguments.compile);
@@ -64,7 +70,12 @@ Json describe(const Kernel& kernel) {
     for (const heddle_parameter_info& parameter : kernel.parameters()) {
         parameters.push_back({{"name", parameter.name}, {"type", parameter.spelling}});
     }
-    return {{"name", kernel.name()}, {"signature", kernel.signature()}, {"parameters", parameters}};
+    Json description{{"name", kernel.name()}, {"signature", kernel.signature()}, {"parameters", parameters}};
+    if (!kernel.path().empty()) {
+        description["path"] = kernel.path();
+        description["path_reason"] = kernel.path_reason();
+    }
+    return description;
 }
 
 }  // namespace
@@ -72,10 +83,11 @@ Json describe(const Kernel& kernel) {
 void run_command(const CommonArguments& common, const RunArguments& arguments) {
     const Grid grid = grid_of(arguments);
     KernelArguments files(arguments.arguments);
-    const Device device = Device::open(common.device);
+    const Device device = device_for(common, arguments.compile);
     const std::string reason = device.info().reason;
     const Queue queue = queue_of(device, common);
-    const Kernel kernel = warned(compile_to_run(device, arguments)).kernel(arguments.kernel);
+    const Module module = warned(compile_to_run(device, arguments));
+    const Kernel kernel = module.kernel(arguments.kernel);
     const std::vector<heddle_value> values = files.upload(kernel, queue);
     const double milliseconds = timed_launch(kernel, grid, queue, values, common.json);
     const std::vector<std::string> written = files.write_results();
@@ -85,11 +97,13 @@ void run_command(const CommonArguments& common, const RunArguments& arguments) {
                     {"reason", reason},
                     {"units", queue.units()},
                     {"kernel", kernel.signature()},
+                    {"checked", module.is_checked()},
                     {"kernel_ms", milliseconds},
                     {"written", written}});
         return;
     }
-    print(fmt::format("{} took {:.3f} ms.\nRan on {} ({}): {}\n", kernel.signature(), milliseconds, device.id(),
+    print(fmt::format("{} took {:.3f} ms{}.\nRan on {} ({}): {}\n", kernel.signature(), milliseconds,
+                      module.is_checked() ? ", and passed the checks" : "", device.id(),
                       units_text(device.id(), queue.units()), sentence(reason)));
     for (const std::string& path : written) {
         print(fmt::format("Wrote {}\n", path));
@@ -110,6 +124,7 @@ void compile_command(const CommonArguments& common, const CompileArguments& argu
         print_json({{"file", arguments.file},
                     {"architecture", module.architecture()},
                     {"from_cache", module.from_cache()},
+                    {"checked", module.is_checked()},
                     {"kernels", list}});
         return;
     }
@@ -117,6 +132,9 @@ void compile_command(const CommonArguments& common, const CompileArguments& argu
                       module.from_cache() ? " (from the cache)" : ""));
     for (const Kernel& kernel : kernels) {
         print(fmt::format("  {}\n", kernel.signature()));
+        if (!kernel.path().empty()) {
+            print(fmt::format("    {} path: {}\n", kernel.path(), sentence(std::string(kernel.path_reason()))));
+        }
     }
 }
 

@@ -43,7 +43,7 @@ enum {
     HEDDLE_ERROR_NOT_FOUND = 5,     /* No such file, kernel or variable. */
     HEDDLE_ERROR_OUT_OF_MEMORY = 6, /* On the host or on the device. */
     HEDDLE_ERROR_DEVICE = 7,        /* The driver refused a call; the device is still usable. */
-    HEDDLE_ERROR_FAULT = 8,         /* A kernel faulted; the GPU needs a new process. */
+    HEDDLE_ERROR_FAULT = 8,         /* A kernel faulted. A GPU then needs a new process; the CPU does not. */
     HEDDLE_ERROR_NO_DATA = 9,       /* No cell is valid. */
     HEDDLE_ERROR_CANCELLED = 10,    /* The progress callback asked to stop. */
     HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
@@ -132,14 +132,17 @@ typedef struct heddle_device_info {
 HEDDLE_API heddle_status heddle_gpu_count(uint32_t* count);
 
 /* `name` is "cpu", "gpu", "gpu:N" or "auto" (also NULL). "gpu" never falls back. "auto" is what HEDDLE_DEVICE names,
- * else a GPU if there is one, else the CPU. */
+ * else the CPU if HEDDLE_CHECK is on, else a GPU if there is one, else the CPU. */
 HEDDLE_API heddle_status heddle_device_open(const char* name, heddle_device** device);
+/* For kernels that will be compiled with `check`: it chooses as if HEDDLE_CHECK were on. */
+HEDDLE_API heddle_status heddle_device_open_for_checking(const char* name, heddle_device** device);
 HEDDLE_API heddle_status heddle_device_get_info(const heddle_device* device, heddle_device_info* info);
 /* Gives back the released memory that is kept for reuse, after waiting for any work that still uses it. */
 HEDDLE_API heddle_status heddle_device_trim(heddle_device* device);
 HEDDLE_API void heddle_device_release(heddle_device* device);
 
-/* JSON on the driver, NVRTC, NVIDIA's headers and the cache: what was found, the places tried, and the remedies. */
+/* JSON on the driver, NVRTC, NVIDIA's headers, the cache and the CPU's compiler: what was found, the places tried,
+ * and the remedies. */
 HEDDLE_API heddle_status heddle_diagnose(heddle_text** json);
 
 /* JSON: the pip `packages` that suit a driver, and the user's `folder` in which Heddle looks for them.
@@ -237,8 +240,11 @@ typedef struct heddle_compile_options {
     uint64_t instance_count;
     const char* const* flags; /* For the compiler, such as "--use_fast_math". */
     uint64_t flag_count;
-    /* "sm_90" and so on, with a NULL device: the module can be inspected but not run, and needs no GPU. */
+    /* "cpu", "sm_90" and so on, with a NULL device: the module can be inspected but not run, and needs no GPU. */
     const char* architecture;
+    /* Checked mode: a launch stops with HEDDLE_ERROR_FAULT at a bad access, a race in shared memory, a divergent
+     * barrier or an integer division by zero. HEDDLE_CHECK turns it on for every compile. A GPU refuses it. */
+    int32_t check;
 } heddle_compile_options;
 
 typedef struct heddle_module_info {
@@ -247,6 +253,7 @@ typedef struct heddle_module_info {
     const char* log; /* The compiler's warnings. */
     uint64_t kernel_count;
     int32_t from_cache;
+    int32_t is_checked;
 } heddle_module_info;
 
 HEDDLE_API heddle_status heddle_compile(heddle_device* device, const char* source,
@@ -266,6 +273,8 @@ typedef struct heddle_kernel_info {
     const char* name;
     const char* signature; /* "saxpy(float a, const float* x, float* y, int n)" */
     uint64_t parameter_count;
+    const char* path;        /* How the CPU runs it: "vector" or "scalar". "" for a GPU. */
+    const char* path_reason; /* Why it takes that path. */
 } heddle_kernel_info;
 
 typedef struct heddle_parameter_info {
@@ -289,7 +298,10 @@ enum {
      * or 16 x 16 for a grid with a second dimension. A size of 0 is refused, as in any grid. */
     HEDDLE_LAUNCH_COVER = 1,
     /* Return once queued, even with host arrays. They must stay alive and untouched until heddle_queue_wait. */
-    HEDDLE_LAUNCH_ASYNC = 2
+    HEDDLE_LAUNCH_ASYNC = 2,
+    /* Check the launch and run nothing. The CPU makes a kernel's machine code for a shape of block at its first launch;
+     * this makes it now, so that a launch can be timed without it. */
+    HEDDLE_LAUNCH_PREPARE = 4
 };
 
 typedef struct heddle_launch_options {
@@ -304,7 +316,8 @@ typedef struct heddle_launch_options {
 /* Checks the arguments against the kernel's signature, and the shape against the device. A host array is copied in,
  * and back unless its parameter points to const; the call then returns when the results are back. With buffers alone
  * it returns once queued, and a fault shows at the next wait. It keeps the order of each buffer's own queue, except
- * that with `queue` set, a buffer for a pointer to const is left to the caller's events. */
+ * that with `queue` set, a buffer for a pointer to const is left to the caller's events. An unchecked kernel on the
+ * CPU uses aligned host arrays in place, so a launch that faults may have written part of them. */
 HEDDLE_API heddle_status heddle_launch(heddle_kernel* kernel, const heddle_launch_options* options,
                                        const heddle_value* arguments, uint64_t argument_count);
 

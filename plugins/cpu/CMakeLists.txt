@@ -28,7 +28,7 @@ target_include_directories(heddle-cpu PRIVATE . ${PROJECT_SOURCE_DIR}/src ${PROJ
 target_include_directories(heddle-cpu SYSTEM PRIVATE ${llvm_includes})
 target_compile_definitions(heddle-cpu PRIVATE HEDDLE_VERSION="${PROJECT_VERSION}")
 # LLVM's own headers set off false warnings when inlined, and its speed is in its archives.
-file(GLOB_RECURSE compiler_sources compiler/*.cpp vector/*.cpp)
+file(GLOB_RECURSE compiler_sources compiler/*.cpp check/compiler/*.cpp vector/*.cpp)
 set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(heddle-cpu PRIVATE $<LINK_GROUP:RESCAN,${archives}> ${BOOST_CONTEXT_ARCHIVE} Boost::headers
     heddle_fmt ${ZLIB_ARCHIVE} ${ZSTD_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})

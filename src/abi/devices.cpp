@@ -17,6 +17,11 @@ void require_same_device(const core::Device& first, const core::Device& second, 
     }
 }
 
+heddle_device* open_device(const char* name, bool for_checking) {
+    tuning::OpenedDevice opened = tuning::open_device(name == nullptr ? "auto" : name, for_checking);
+    return new heddle_device{opened.device, std::move(opened.reason)};
+}
+
 }  // namespace
 
 heddle_status heddle_gpu_count(uint32_t* count) {
@@ -29,8 +34,14 @@ heddle_status heddle_gpu_count(uint32_t* count) {
 heddle_status heddle_device_open(const char* name, heddle_device** device) {
     return guarded([&] {
         heddle_device*& result = required(device, "heddle_device_open: device");
-        tuning::OpenedDevice opened = tuning::open_device(name == nullptr ? "auto" : name);
-        result = new heddle_device{opened.device, std::move(opened.reason)};
+        result = open_device(name, false);
+    });
+}
+
+heddle_status heddle_device_open_for_checking(const char* name, heddle_device** device) {
+    return guarded([&] {
+        heddle_device*& result = required(device, "heddle_device_open_for_checking: device");
+        result = open_device(name, true);
     });
 }
 

@@ -34,6 +34,7 @@ struct heddle_buffer {
 
 struct heddle_module {
     std::shared_ptr<heddle::core::Module> module;
+    bool is_checked;
 };
 
 struct heddle_kernel {

@@ -16,7 +16,7 @@ namespace {
 
 core::LaunchRequest read_request(const heddle_launch_options* options) {
     const auto given = read_sized(options, "heddle_launch_options");
-    if ((given.flags & ~std::uint32_t{HEDDLE_LAUNCH_COVER | HEDDLE_LAUNCH_ASYNC}) != 0) {
+    if ((given.flags & ~std::uint32_t{HEDDLE_LAUNCH_COVER | HEDDLE_LAUNCH_ASYNC | HEDDLE_LAUNCH_PREPARE}) != 0) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "A launch's flags must be HEDDLE_LAUNCH_* values, but are {:#x}.",
                    given.flags);
     }
@@ -25,7 +25,8 @@ core::LaunchRequest read_request(const heddle_launch_options* options) {
                       .block = std::to_array(given.block),
                       .shared_bytes = given.shared_bytes,
                       .cover = (given.flags & HEDDLE_LAUNCH_COVER) != 0},
-            .async = (given.flags & HEDDLE_LAUNCH_ASYNC) != 0};
+            .async = (given.flags & HEDDLE_LAUNCH_ASYNC) != 0,
+            .only_prepare = (given.flags & HEDDLE_LAUNCH_PREPARE) != 0};
 }
 
 }  // namespace

@@ -8,7 +8,9 @@
 #include "core/files.hpp"
 #include "core/module.hpp"
 #include "cpu/backend.hpp"
+#include "cpu/plugin_interface.hpp"
 #include "cuda/compiler.hpp"
+#include "tuning/devices.hpp"
 
 namespace heddle::abi {
 namespace {
@@ -25,12 +27,29 @@ std::vector<std::string> read_strings(const char* const* strings, std::uint64_t 
     return read;
 }
 
-std::shared_ptr<const core::Compiler> choose_compiler(const heddle_device* device, const char* architecture) {
+void check_target(const heddle_device* device, const char* architecture) {
     if ((device == nullptr) == (architecture == nullptr)) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
                    "A compile needs either a device or an architecture such as \"sm_90\", but has {}.",
                    device == nullptr ? "neither" : "both");
     }
+}
+
+/// A kernel that was to be checked never runs unchecked.
+bool is_to_be_checked(const heddle_device* device, const heddle_compile_options& options, const std::string& name) {
+    const std::string_view target = device == nullptr ? options.architecture : device->device->info().id.c_str();
+    // A module for a GPU's architecture cannot run, so the environment's wish is no reason to refuse it.
+    const bool follows_environment = device != nullptr || target == "cpu";
+    const bool is_checked = options.check != 0 || (follows_environment && tuning::checking_from_environment());
+    if (is_checked && target != "cpu") {
+        core::fail(HEDDLE_ERROR_UNSUPPORTED,
+                   "Cannot compile {} for {} in checked mode, which only the CPU has. Use the CPU, or {}.", name,
+                   target, options.check != 0 ? "do not ask for checks" : "unset HEDDLE_CHECK");
+    }
+    return is_checked;
+}
+
+std::shared_ptr<const core::Compiler> choose_compiler(const heddle_device* device, const char* architecture) {
     if (device != nullptr) {
         return device->device->compiler();
     }
@@ -47,10 +66,15 @@ heddle_module* compile(const heddle_device* device, std::string name, std::strin
         .instances = read_strings(options.instances, options.instance_count, "instances"),
         .flags = read_strings(options.flags, options.flag_count, "flags"),
     };
+    check_target(device, options.architecture);
+    const bool is_checked = is_to_be_checked(device, options, source.name);
+    if (is_checked) {
+        source.flags.insert(source.flags.begin(), cpu::plugin::check_flag);
+    }
     auto compiler = choose_compiler(device, options.architecture);
     auto module = std::make_shared<core::Module>(std::move(source), std::move(compiler),
                                                  device == nullptr ? nullptr : device->device);
-    return new heddle_module{std::move(module)};
+    return new heddle_module{std::move(module), is_checked};
 }
 
 template <class T>
@@ -100,7 +124,8 @@ heddle_status heddle_module_get_info(const heddle_module* module, heddle_module_
                     {.architecture = known.architecture().c_str(),
                      .log = known.code().log.c_str(),
                      .kernel_count = known.code().kernels.size(),
-                     .from_cache = known.code().from_cache ? 1 : 0},
+                     .from_cache = known.code().from_cache ? 1 : 0,
+                     .is_checked = module->is_checked ? 1 : 0},
                     "heddle_module_get_info: info");
     });
 }
@@ -136,11 +161,13 @@ void heddle_module_release(heddle_module* module) {
 
 heddle_status heddle_kernel_get_info(const heddle_kernel* kernel, heddle_kernel_info* info) {
     return guarded([&] {
-        const core::Signature& signature = required(kernel, "heddle_kernel_get_info: kernel").kernel->signature;
+        const core::Kernel& known = *required(kernel, "heddle_kernel_get_info: kernel").kernel;
         write_sized(info,
-                    {.name = signature.name.c_str(),
-                     .signature = signature.text.c_str(),
-                     .parameter_count = signature.parameters.size()},
+                    {.name = known.signature.name.c_str(),
+                     .signature = known.signature.text.c_str(),
+                     .parameter_count = known.signature.parameters.size(),
+                     .path = known.path.name.c_str(),
+                     .path_reason = known.path.reason.c_str()},
                     "heddle_kernel_get_info: info");
     });
 }

@@ -5,6 +5,8 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
+#include "core/files.hpp"
+#include "cpu/plugin.hpp"
 #include "cuda/driver_report.hpp"
 
 using namespace heddle;
@@ -15,6 +17,19 @@ namespace {
 // A path need not be UTF-8.
 heddle_text* text_of(const Json& json) {
     return new heddle_text{json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+cuda::Check check_cpu_compiler() {
+    cuda::Check check{.name = "CPU compiler", .tried = {core::folder_of_heddle().string()}};
+    try {
+        const std::string_view processor = cpu::plugin_functions().processor();
+        check.found = fmt::format("the plug-in, which compiles for {}", processor.substr(0, processor.find(' ')));
+        check.ok = true;
+    } catch (const core::Error& error) {
+        check.problem = "There is no usable plug-in, so the CPU runs only the built-ins.";
+        check.remedy = error.what();
+    }
+    return check;
 }
 
 }  // namespace
@@ -31,7 +46,9 @@ heddle_status heddle_diagnose(heddle_text** json) {
     return abi::guarded([&] {
         heddle_text*& result = abi::required(json, "heddle_diagnose: json");
         Json checks = Json::array();
-        for (const cuda::Check& check : cuda::check_setup()) {
+        std::vector<cuda::Check> made = cuda::check_setup();
+        made.push_back(check_cpu_compiler());
+        for (const cuda::Check& check : made) {
             checks.push_back({{"name", check.name},
                               {"ok", check.ok},
                               {"found", check.found},

@@ -40,6 +40,7 @@ struct CompiledKernel {
     Signature signature;
     std::vector<std::string> variables;  ///< The names of those that its code can reach.
     std::vector<std::string> aliases;    ///< The entries of Source::instances that name it.
+    Path path;
 };
 
 struct CompiledVariable {

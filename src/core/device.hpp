@@ -42,6 +42,12 @@ public:
     virtual double milliseconds_since(Event& start) = 0;
 };
 
+struct LaunchShape {
+    std::array<std::uint32_t, 3> grid{1, 1, 1};
+    std::array<std::uint32_t, 3> block{1, 1, 1};
+    std::uint32_t shared_bytes = 0;
+};
+
 struct FunctionLimits {
     std::uint32_t max_block_threads = 0;  ///< Below the device's where registers or launch bounds say so.
     std::uint64_t static_shared_bytes = 0;
@@ -53,6 +59,10 @@ public:
     virtual ~Function() = default;
     virtual const std::string& name() const = 0;
     virtual const FunctionLimits& limits() const = 0;
+    /// Whether it may be given a host array itself, in place of a copy.
+    virtual bool works_in_place() const { return false; }
+    /// Does now what the first launch of that shape would have to.
+    virtual void prepare(const LaunchShape& /*shape*/) {}
 };
 
 class LoadedCode {
@@ -64,10 +74,10 @@ public:
     virtual std::shared_ptr<Memory> variable(const std::string& symbol) = 0;
 };
 
-struct LaunchShape {
-    std::array<std::uint32_t, 3> grid{1, 1, 1};
-    std::array<std::uint32_t, 3> block{1, 1, 1};
-    std::uint32_t shared_bytes = 0;
+/// How much of an allocation a pointer argument stands for.
+struct ArraySize {
+    std::uint64_t bytes = 0;
+    std::uint64_t element_bytes = 0;
 };
 
 /// Runs work in order on a set of compute units. Several threads may share one.
@@ -90,9 +100,10 @@ public:
     virtual void fill(Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
                       std::uint64_t count) = 0;
     /// `parameters` point to each parameter's bytes. `used` names the memory that they refer to and that another queue
-    /// may have allocated, so that it is not reused too early.
-    virtual void launch(Function& function, const LaunchShape& shape, void** parameters,
-                        std::span<Memory* const> used) = 0;
+    /// may have allocated, so that it is not reused too early. `sizes` has one for each parameter, or none if they are
+    /// not known.
+    virtual void launch(Function& function, const LaunchShape& shape, void** parameters, std::span<Memory* const> used,
+                        std::span<const ArraySize> sizes) = 0;
 
     virtual std::shared_ptr<Event> record() = 0;
     /// `event` belongs to the same device.

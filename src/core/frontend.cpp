@@ -16,7 +16,7 @@
 namespace heddle::core {
 
 // Raise this when the fields below, or the way in which they are learnt, change.
-constexpr int entry_format = 2;
+constexpr int entry_format = 3;
 
 // NOLINTBEGIN(misc-use-internal-linkage): a record finds these by the namespace of their argument.
 void record_fields(auto& record, Parameter& value) {
@@ -25,7 +25,7 @@ void record_fields(auto& record, Parameter& value) {
 
 void record_fields(auto& record, CompiledKernel& value) {
     record(value.symbol, value.signature.name, value.signature.text, value.signature.parameters, value.variables,
-           value.aliases);
+           value.aliases, value.path.name, value.path.reason);
 }
 
 void record_fields(auto& record, CompiledVariable& value) {

@@ -6,6 +6,9 @@
 namespace heddle::core {
 namespace {
 
+/// Kernels read any array as wider vectors, of up to this size.
+constexpr std::uint64_t widest_access = 16;
+
 std::uintptr_t start_of(std::span<std::byte> bytes) {
     return std::bit_cast<std::uintptr_t>(bytes.data());
 }
@@ -44,20 +47,25 @@ const HostArrays::Entry* HostArrays::lay_out() {
     return misaligned == placed_.end() ? nullptr : &*misaligned;
 }
 
-void HostArrays::copy_in(Queue& queue, std::span<std::uint64_t> addresses) {
+void HostArrays::copy_in(Queue& queue, std::span<std::uint64_t> addresses, bool in_place) {
     for (Region& region : regions_) {
+        if (in_place && !region.host.empty() && start_of(region.host) % widest_access == region.padding) {
+            continue;
+        }
         region.memory = queue.allocate(region.padding + region.host.size(), Residence::device);
         queue.upload(*region.memory, region.padding, region.host);
     }
     for (const Placed& array : placed_) {
-        addresses[array.argument] = regions_[array.region].memory->address() + offset_of(array);
+        const Memory* copy = regions_[array.region].memory.get();
+        addresses[array.argument] = copy == nullptr ? start_of(array.host) : copy->address() + offset_of(array);
     }
 }
 
 void HostArrays::copy_back(Queue& queue, bool by_wait) const {
     std::vector<Placed> written;
     for (const Placed& array : placed_) {
-        if (array.is_written && (written.empty() || !absorb(written.back().host, array.host))) {
+        const bool is_copy = regions_[array.region].memory != nullptr;
+        if (is_copy && array.is_written && (written.empty() || !absorb(written.back().host, array.host))) {
             written.push_back(array);
         }
     }

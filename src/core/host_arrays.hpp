@@ -25,8 +25,9 @@ public:
 
     /// Call it after the last add(). Gives an array that an overlap leaves misaligned, or null.
     const Entry* lay_out();
-    /// Sets each array's place in `addresses`, which has one for each argument.
-    void copy_in(Queue& queue, std::span<std::uint64_t> addresses);
+    /// Sets each array's place in `addresses`, which has one for each argument. With `in_place`, those that are aligned
+    /// as their copies would be are not copied.
+    void copy_in(Queue& queue, std::span<std::uint64_t> addresses, bool in_place);
     /// Downloads the written arrays: now, or by the next wait on `queue`.
     void copy_back(Queue& queue, bool by_wait) const;
 
@@ -40,7 +41,7 @@ private:
         std::span<std::byte> host;
         std::uint64_t padding = 0;  ///< Before the first byte, to align the array that needs it most.
         std::uint64_t alignment = 1;
-        std::shared_ptr<Memory> memory;
+        std::shared_ptr<Memory> memory;  ///< Null if it is used in place.
     };
 
     std::uint64_t offset_of(const Placed& array) const;

@@ -9,6 +9,7 @@ namespace heddle::core {
 
 struct Kernel {
     Signature signature;
+    Path path;
     /// Both are null for a kernel that was compiled for an architecture, with no device.
     Device* device = nullptr;
     std::shared_ptr<Function> function;

@@ -73,6 +73,7 @@ public:
     Arguments(const Kernel& kernel, std::span<const Value> values, Queue* queue)
         : words_(values.size(), &arena_),
           parameters_(values.size(), &arena_),
+          sizes_(values.size(), &arena_),
           queue_(queue),
           is_queue_chosen_(queue != nullptr) {
         used_.reserve(values.size());
@@ -99,7 +100,7 @@ public:
             launch_in_order(queue, function, shape);
             return;
         }
-        host_arrays_.copy_in(queue, words_);
+        host_arrays_.copy_in(queue, words_, function.works_in_place());
         launch_in_order(queue, function, shape);
         host_arrays_.copy_back(queue, async);
         if (!async) {
@@ -112,7 +113,7 @@ private:
         for (Queue* other : other_queues_) {
             queue.after(*other->record());
         }
-        queue.launch(function, shape, parameters_.data(), used_);
+        queue.launch(function, shape, parameters_.data(), used_, sizes_);
         if (!other_queues_.empty()) {
             const std::shared_ptr<Event> launched = queue.record();
             for (Queue* other : other_queues_) {
@@ -142,6 +143,7 @@ private:
             return;
         }
         check_array(parameter, value, device);
+        sizes_[index] = {value.array.bytes(), parameter.element_size()};
         if (const Buffer* buffer = value.array.buffer) {
             word = buffer->address();
             used_.push_back(buffer->memory.get());
@@ -155,10 +157,11 @@ private:
     }
 
     // A launch on one queue's buffers, with up to 32 arguments, allocates nothing.
-    alignas(std::uint64_t) std::array<std::byte, std::size_t{32} * 3 * sizeof(std::uint64_t)> storage_;
+    alignas(std::uint64_t) std::array<std::byte, std::size_t{32} * 5 * sizeof(std::uint64_t)> storage_;
     std::pmr::monotonic_buffer_resource arena_{storage_.data(), storage_.size()};
     std::pmr::vector<std::uint64_t> words_;  ///< Each argument's number or address.
     std::pmr::vector<void*> parameters_;
+    std::pmr::vector<ArraySize> sizes_;
     std::pmr::vector<Memory*> used_{&arena_};
     HostArrays host_arrays_;
     Queue* queue_;
@@ -193,6 +196,10 @@ void launch(const Kernel& kernel, const LaunchRequest& request, std::span<const 
     check_argument_count(kernel.signature, arguments.size());
     Arguments bound(kernel, arguments, request.queue);
     const LaunchShape shape = check_shape(kernel, request.shape);
+    if (request.only_prepare) {
+        kernel.function->prepare(shape);
+        return;
+    }
     Queue* queue = bound.queue();
     bound.run(queue != nullptr ? *queue : *kernel.device->default_queue(), *kernel.function, shape, request.async);
 }

@@ -14,6 +14,7 @@ struct LaunchRequest {
     Queue* queue = nullptr;  ///< Null for that of the first buffer, else the device's default one.
     ShapeRequest shape;
     bool async = false;  ///< See HEDDLE_LAUNCH_ASYNC.
+    bool only_prepare = false;
 };
 
 /// Checks everything before it queues anything. See heddle_launch.

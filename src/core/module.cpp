@@ -153,7 +153,7 @@ std::shared_ptr<const Kernel> Module::take_kernel(std::string_view name) {
             continue;
         }
         auto kernel = std::make_shared<const Kernel>(
-            Kernel{compiled->signature, device_,
+            Kernel{compiled->signature, compiled->path, device_,
                    image->loaded ? image->loaded->function(compiled->symbol, compiled->signature.name) : nullptr});
         for (const CompiledVariable& variable : image->code.variables) {
             if (image->loaded && !variable.is_const && std::ranges::count(compiled->variables, variable.name) != 0) {

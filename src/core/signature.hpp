@@ -30,4 +30,10 @@ struct Signature {
     std::vector<Parameter> parameters;
 };
 
+/// How the CPU runs a kernel. Empty for a GPU.
+struct Path {
+    std::string name;  ///< "vector" or "scalar".
+    std::string reason;
+};
+
 }  // namespace heddle::core

@@ -66,8 +66,8 @@ public:
     }
 
     void launch(core::Function& function, const core::LaunchShape& shape, void** parameters,
-                std::span<core::Memory* const> /*used*/) override {
-        run_kernel(function, shape, parameters, units_);
+                std::span<core::Memory* const> /*used*/, std::span<const core::ArraySize> sizes) override {
+        run_kernel(function, shape, parameters, sizes, units_);
     }
 
     std::shared_ptr<core::Event> record() override { return std::make_shared<Event>(); }

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 #include "core/float_mode.hpp"
 #include "core/thread_pool.hpp"
+#include "cpu/host_memory.hpp"
 #include "cpu/plugin.hpp"
 #include "cpu/variants.hpp"
 
@@ -17,16 +21,22 @@ public:
     Function(std::shared_ptr<const LoadedImage> image, const plugin::Image::Kernel& kernel, std::string name)
         : variants_(std::move(image), kernel),
           name_(std::move(name)),
-          limits_{kernel.max_block_threads, kernel.static_shared_bytes} {}
+          limits_{kernel.max_block_threads, kernel.static_shared_bytes},
+          is_checked_(kernel.is_checked) {}
 
     const std::string& name() const override { return name_; }
     const core::FunctionLimits& limits() const override { return limits_; }
+    /// A checked launch that stops leaves the caller's arrays as they were.
+    bool works_in_place() const override { return !is_checked_; }
+    void prepare(const core::LaunchShape& shape) override { variant_for(shape.block); }
+    bool is_checked() const { return is_checked_; }
     const plugin::KernelRecord& variant_for(const plugin::Extent& block) const { return variants_.find(block); }
 
 private:
     mutable Variants variants_;
     std::string name_;
     core::FunctionLimits limits_;
+    bool is_checked_;
 };
 
 class Variable final : public core::Memory {
@@ -64,6 +74,29 @@ private:
     std::shared_ptr<const LoadedImage> image_;
 };
 
+std::span<const std::byte> find_buffer(const std::byte* address) {
+    return live_buffers.find(address);
+}
+
+/// Keeps the failure of the lowest block, so that the message does not depend on which thread was quickest.
+class FirstFailure {
+public:
+    void note(std::uint64_t block, const core::Error& error) {
+        const std::scoped_lock lock(mutex_);
+        if (!error_ || block < block_) {
+            error_ = error;
+            block_ = block;
+        }
+    }
+
+    const core::Error& error() const { return *error_; }
+
+private:
+    std::mutex mutex_;
+    std::optional<core::Error> error_;
+    std::uint64_t block_ = 0;
+};
+
 }  // namespace
 
 std::shared_ptr<core::LoadedCode> load_code(const std::string& image) {
@@ -71,26 +104,38 @@ std::shared_ptr<core::LoadedCode> load_code(const std::string& image) {
 }
 
 void run_kernel(const core::Function& function, const core::LaunchShape& shape, void** parameters,
-                std::uint32_t threads) {
+                std::span<const core::ArraySize> sizes, std::uint32_t threads) {
     // Enough to even out blocks of unlike cost.
     constexpr std::uint64_t tasks_per_thread = 16;
     const std::uint64_t total = std::uint64_t{shape.grid[0]} * shape.grid[1] * shape.grid[2];
     const std::uint64_t per_task = ((total - 1) / (tasks_per_thread * threads)) + 1;
     const core::StandardFloatMode float_mode;
-    const plugin::KernelRecord& variant = static_cast<const Function&>(function).variant_for(shape.block);
-    try {
-        core::parallel_for(((total - 1) / per_task) + 1, threads, [&](std::uint64_t task, std::uint32_t) {
-            const plugin::Blocks blocks{.kernel = &variant,
-                                        .parameters = parameters,
-                                        .grid = shape.grid,
-                                        .block = shape.block,
-                                        .shared_bytes = shape.shared_bytes,
-                                        .first = task * per_task,
-                                        .count = std::min(per_task, total - (task * per_task))};
+    const auto& kernel = static_cast<const Function&>(function);
+    const plugin::KernelRecord& variant = kernel.variant_for(shape.block);
+    FirstFailure failure;
+    const auto run_task = [&](std::uint64_t task, std::uint32_t) {
+        const plugin::Blocks blocks{.kernel = &variant,
+                                    .parameters = parameters,
+                                    .grid = shape.grid,
+                                    .block = shape.block,
+                                    .shared_bytes = shape.shared_bytes,
+                                    .first = task * per_task,
+                                    .count = std::min(per_task, total - (task * per_task)),
+                                    .is_checked = kernel.is_checked(),
+                                    .sizes = sizes,
+                                    .find_buffer = find_buffer};
+        try {
             reply_of([&](plugin::Reply into) { return plugin_functions().run(&blocks, into); });
-        });
-    } catch (const core::Error& error) {
-        core::fail(error.status(), "The kernel {} stopped on the CPU. {}", function.name(), error.what());
+        } catch (const core::Error& error) {
+            failure.note(blocks.first, error);
+            throw;
+        }
+    };
+    try {
+        core::parallel_for(((total - 1) / per_task) + 1, threads, std::cref(run_task));
+    } catch (const core::Error&) {
+        core::fail(failure.error().status(), "The kernel {} stopped on the CPU. {}", function.name(),
+                   failure.error().what());
     }
 }
 

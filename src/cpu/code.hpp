@@ -11,6 +11,6 @@ std::shared_ptr<core::LoadedCode> load_code(const std::string& image);
 
 /// Returns when every block has run. `function` is of code that load_code() gave.
 void run_kernel(const core::Function& function, const core::LaunchShape& shape, void** parameters,
-                std::uint32_t threads);
+                std::span<const core::ArraySize> sizes, std::uint32_t threads);
 
 }  // namespace heddle::cpu

@@ -4,11 +4,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include <heddle/heddle.h>
 
+#include "core/device.hpp"
 #include "core/frontend.hpp"
 
 namespace heddle::core {
@@ -41,6 +43,9 @@ struct Reply {
     void* target;
 };
 
+/// Among a Unit's flags, asks for checked mode.
+constexpr const char* check_flag = "--cpu-check";
+
 using Extent = std::array<std::uint32_t, 3>;
 
 /// What a Translation's image holds. A kernel becomes machine code at its first launch, as a variant.
@@ -52,6 +57,7 @@ struct Image {
         std::uint32_t max_block_threads = 0;
         bool threads_cooperate = false;
         bool is_vectorised = false;  ///< If so, it has a variant for each shape of block.
+        bool is_checked = false;
     };
 
     std::string bitcode;
@@ -67,7 +73,7 @@ struct VariantRequest {
 
 void record_fields(auto& record, Image::Kernel& value) {
     record(value.symbol, value.static_shared_bytes, value.dynamic_shared_start, value.max_block_threads,
-           value.threads_cooperate, value.is_vectorised);
+           value.threads_cooperate, value.is_vectorised, value.is_checked);
 }
 
 void record_fields(auto& record, Image& value) {
@@ -101,6 +107,10 @@ struct Blocks {
     std::uint64_t shared_bytes;
     std::uint64_t first;
     std::uint64_t count;
+    bool is_checked;
+    /// For checked mode: see Queue::launch and LiveRanges::find.
+    std::span<const core::ArraySize> sizes;
+    std::span<const std::byte> (*find_buffer)(const std::byte* address);
 };
 
 /// The plug-in exports one function, which returns this. None of these throws.

@@ -98,7 +98,7 @@ public:
     }
 
     void launch(core::Function& function, const core::LaunchShape& shape, void** parameters,
-                std::span<core::Memory* const> used) override {
+                std::span<core::Memory* const> used, std::span<const core::ArraySize> /*sizes*/) override {
         const Context::Scope scope(context_);
         for (core::Memory* memory : used) {
             use(*memory);

@@ -35,31 +35,48 @@ core::Device* named_device(std::string_view name, std::string_view origin) {
 }
 
 /// Read once: a search of the environment would be a large part of a small call, and is not safe beside setenv().
-struct DeviceSetting {
-    std::string name;
-
-    DeviceSetting() {
-        if (const char* value = std::getenv("HEDDLE_DEVICE")) {
-            name = value;
-        }
+struct Settings {
+    static std::string read(const char* variable) {
+        const char* value = std::getenv(variable);
+        return value == nullptr ? "" : value;
     }
+
+    std::string device = read("HEDDLE_DEVICE");
+    std::string check = read("HEDDLE_CHECK");
 };
 
-core::PerProcess<DeviceSetting> setting;
+core::PerProcess<Settings> settings;
 
 }  // namespace
 
 core::Device* device_from_environment() {
-    const std::string& name = setting.get().name;
+    const std::string& name = settings.get().device;
     return name.empty() ? nullptr : named_device(name, "HEDDLE_DEVICE");
 }
 
-OpenedDevice open_device(std::string_view name) {
+bool checking_from_environment() {
+    const std::string& value = settings.get().check;
+    if (value == "1" || value == "true" || value == "on" || value == "yes") {
+        return true;
+    }
+    if (value.empty() || value == "0" || value == "false" || value == "off" || value == "no") {
+        return false;
+    }
+    core::fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_CHECK must be 1 or 0, but is \"{}\".", value);
+}
+
+OpenedDevice open_device(std::string_view name, bool for_checking) {
     if (core::Device* device = named_device(name, "A device's name")) {
         return {device, "it was asked for"};
     }
     if (core::Device* device = device_from_environment()) {
         return {device, "HEDDLE_DEVICE names it"};
+    }
+    if (for_checking) {
+        return {&cpu::device(), "checked mode runs only on the CPU"};
+    }
+    if (checking_from_environment()) {
+        return {&cpu::device(), "HEDDLE_CHECK is on, and checked mode runs only on the CPU"};
     }
     try {
         return {&cuda::device(0), "it is the first GPU"};

@@ -28,6 +28,7 @@ def pytest_runtest_setup(item):
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("HEDDLE_DEVICE", raising=False)
+    monkeypatch.delenv("HEDDLE_CHECK", raising=False)
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu:0", marks=pytest.mark.gpu)])
@@ -49,7 +50,7 @@ def expected():
 
 @pytest.fixture
 def install_copy(tmp_path_factory):
-    """Copies the command and its libraries, but for the GDAL module, and gives the copy's path."""
+    """Copies the command and its libraries, but for the GDAL module and the CPU's plug-in, and gives the copy's path."""
 
     def install(folder_name):
         prefix = Path(shutil.which("heddle")).resolve().parents[1]

@@ -59,6 +59,16 @@ class TestCompile:
         assert {"saxpy", "echo", "image::coordinates", "twice<float>"} <= kernels.keys()
         assert kernels["saxpy"]["parameters"][1] == {"name": "x", "type": "const float*"}
 
+    def test_the_cpu_says_which_path_each_kernel_takes(self):
+        kernels = report("compile", "k.cu", "--arch", "cpu")["kernels"]
+        shown = run("compile", "k.cu", "--arch", "cpu").stdout
+        assert [kernel["signature"] for kernel in kernels if kernel["name"] == "saxpy"] == [SAXPY]
+        for kernel in kernels:
+            assert kernel["path"] in ("vector", "scalar")
+            assert kernel["path_reason"]
+            assert f"  {kernel['signature']}\n    {kernel['path']} path: {kernel['path_reason']}" in shown
+        assert "path" not in compiled("k.cu")["kernels"][0]
+
     def test_defines_headers_and_the_cache(self, monkeypatch, tmp_path):
         monkeypatch.setenv("HEDDLE_CACHE_DIR", str(tmp_path / "Zoë's 数据/cache"))
         folder = "Program Files/Zoë's 数据"
@@ -112,30 +122,73 @@ class TestCompile:
         ("2 in:absent.npy inout:y.npy 3 --cover 3", FAILURE, "absent.npy"),
         ("2 in:x.npy out:absent/z.npy:3 3 --cover 3", FAILURE, "no folder"),
         ("2 in:x.npy inout:y.npy 3 --cover 3 --device gpu", FAILURE, "NVIDIA driver"),
-        ("2 in:x.npy inout:y.npy 3 --cover 3", FAILURE, "CPU"),
     ],
 )
 def test_a_run_that_cannot_start(no_gpu, words, status, cause):
     assert cause in error_of(status, "run", "k.cu", "saxpy", *words.split())
 
 
-def test_a_run_with_no_gpu_says_why_and_promises_nothing(no_gpu):
-    message = error_of(FAILURE, "run", "k.cu", "greet", 1, "--cover", 1)
+def test_with_no_gpu_a_run_takes_the_cpu_and_says_why(no_gpu):
+    result = launch("saxpy 2 in:x.npy inout:y.npy 3 --cover 3")
+    assert (result["device"], result["checked"]) == ("cpu", False)
+    assert "no GPU" in result["reason"]
+
+
+def test_with_no_plugin_either_it_says_what_to_install(no_gpu, install_copy):
+    message = error_of(FAILURE, "run", "k.cu", "greet", 1, "--cover", 1, program=install_copy("bare"))
+    assert "libheddle-cpu.so" in message
     assert "NVIDIA driver" in message
-    assert "Using" not in message
 
 
-def launch(words):
-    return report("run", "k.cu", *words.split(), "--device", "gpu")
+def launch(words, **options):
+    return report("run", "k.cu", *words.split(), **options)
 
 
-@pytest.mark.gpu
+class TestCheck:
+    TOO_FAR = ("run", "k.cu", "saxpy", 2, "in:x.npy", "inout:y.npy", 4, "--cover", 4)
+
+    @pytest.mark.parametrize(("flags", "env"), [(["--check"], {}), ([], {"HEDDLE_CHECK": "1"})])
+    def test_each_way_to_ask(self, flags, env):
+        message = error_of(FAILURE, *self.TOO_FAR, *flags, env=env)
+        assert "saxpy stopped on the CPU. In block (0, 0, 0), thread (3, 0, 0): k.cu:6 reads" in message
+        assert "offset 12 (element 3) of the parameter" in message
+
+        result = launch(" ".join(["saxpy 2 in:x.npy inout:y.npy 3 --cover 3", *flags]), env=env)
+        assert np.load("y.npy").tolist() == [12, 24, 36]
+        assert (result["device"], result["checked"]) == ("cpu", True)
+        assert "checked mode" in result["reason"]
+
+    def test_a_file_is_named_as_it_was_given(self, tmp_path):
+        file = written(str(tmp_path / "Zoë's 数据/k.cu"), SOURCE)
+        assert f" {file}:6 " in error_of(FAILURE, "run", file, *self.TOO_FAR[2:], "--check")
+
+    def test_the_variable_is_on_or_off(self):
+        assert not launch("greet 1 --cover 1 --device cpu", env={"HEDDLE_CHECK": "0"})["checked"]
+        assert "HEDDLE_CHECK" in error_of(WRONG_CALL, *self.TOO_FAR, env={"HEDDLE_CHECK": "maybe"})
+
+    def test_compile(self):
+        result = report("compile", "k.cu", "--check")
+        assert (result["architecture"], result["checked"]) == ("cpu", True)
+        assert {(kernel["path"], "checked" in kernel["path_reason"]) for kernel in result["kernels"]} == {("scalar", True)}
+        assert "only the CPU" in error_of(FAILURE, "compile", "k.cu", "--arch", "sm_90", "--check")
+        assert not report("compile", "k.cu", "--arch", "sm_90", env={"HEDDLE_CHECK": "1"})["checked"]
+
+    @pytest.mark.gpu
+    def test_a_gpu_is_refused(self):
+        assert "only the CPU" in error_of(FAILURE, *self.TOO_FAR, "--check", "--device", "gpu")
+        assert "HEDDLE_CHECK" in error_of(FAILURE, *self.TOO_FAR, "--device", "gpu", env={"HEDDLE_CHECK": "1"})
+
+
 class TestRun:
-    def test_saxpy(self):
+    @pytest.fixture(autouse=True)
+    def on_each_device(self, in_an_empty_folder, monkeypatch, device):
+        monkeypatch.setenv("HEDDLE_DEVICE", device)
+
+    def test_saxpy(self, device):
         result = launch("saxpy -.5 in:x.npy inout:y.npy 3 --cover 3")
         assert np.load("y.npy").tolist() == [9.5, 19, 28.5]
-        assert (result["device"], result["kernel"], result["written"]) == ("gpu:0", SAXPY, ["y.npy"])
-        assert result["units"] == report("devices")["devices"][1]["units"]
+        assert (result["device"], result["kernel"], result["written"]) == (device, SAXPY, ["y.npy"])
+        assert result["units"] == report("devices")["devices"][0 if device == "cpu" else 1]["units"]
         assert isinstance(result["kernel_ms"], float)
 
     def test_out_starts_as_zeros_of_the_parameters_type(self):
@@ -209,7 +262,7 @@ class TestRun:
     )
     def test_a_launch_that_fails_writes_nothing(self, words, status, cause):
         saved([1, 2, 3], "f8", "double.npy")
-        assert cause in error_of(status, "run", "k.cu", *words.split(), "--device", "gpu")
+        assert cause in error_of(status, "run", "k.cu", *words.split())
 
     def test_the_demo_runs_its_kernel(self):
         assert "= [12, 24, 36]" in run("demo", program="heddle-demo").stdout

@@ -106,6 +106,15 @@ class TestDoctor:
             assert check["ok"] or (check["problem"] and check["remedy"])
             assert all(text in shown for text in (check["name"], check["remedy"], *check["tried"]))
 
+    def test_the_cpus_plugin_is_found_and_tried_or_its_remedy_given(self, no_gpu, install_copy):
+        checks = checks_of(report("doctor"))
+        assert checks["CPU compiler"]["ok"]
+        assert checks["CPU launch"]["ok"]
+        bare = report("doctor", program=install_copy("bare"))
+        assert bare["healthy"]
+        assert "libheddle-cpu.so" in checks_of(bare)["CPU compiler"]["remedy"]
+        assert "CPU launch" not in checks_of(bare)
+
     def test_unless_a_gpu_is_asked_for(self, no_gpu):
         result = report("doctor", "--device", "gpu", status=FAILURE)
         assert not result["healthy"]

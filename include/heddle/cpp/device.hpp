@@ -21,7 +21,11 @@ public:
     static Device open(const std::string& name) {
         return Device(detail::result_of<heddle_device*>(heddle_device_open, detail::c_string(name)));
     }
-    /// What HEDDLE_DEVICE names, else a GPU if there is one, else the CPU.
+    /// For kernels that will be compiled with `check`: "auto" is then what HEDDLE_DEVICE names, else the CPU.
+    static Device open_for_checking(const std::string& name = "auto") {
+        return Device(detail::result_of<heddle_device*>(heddle_device_open_for_checking, detail::c_string(name)));
+    }
+    /// What HEDDLE_DEVICE names, else a GPU if there is one and HEDDLE_CHECK is off, else the CPU.
     static Device best() { return open("auto"); }
     static Device cpu() { return open("cpu"); }
     /// Never falls back.

@@ -68,6 +68,9 @@ public:
 
     std::string_view name() const { return info().name; }
     std::string_view signature() const { return info().signature; }
+    /// How the CPU runs it, "vector" or "scalar", and why. Empty for a GPU.
+    std::string_view path() const { return info().path; }
+    std::string_view path_reason() const { return info().path_reason; }
 
     std::vector<heddle_parameter_info> parameters() const {
         std::vector<heddle_parameter_info> all(info().parameter_count);
@@ -91,7 +94,8 @@ public:
                       HEDDLE_LAUNCH_ASYNC);
     }
 
-    /// For arguments that are known only at run time: see to_value. `flags` may be HEDDLE_LAUNCH_ASYNC.
+    /// For arguments that are known only at run time: see to_value. `flags` may be HEDDLE_LAUNCH_ASYNC or
+    /// HEDDLE_LAUNCH_PREPARE.
     void launch_values(const Grid& grid, std::span<const heddle_value> values, std::uint32_t flags = 0) const {
         heddle_launch_options options = grid.c_options();
         options.flags |= flags;

@@ -19,6 +19,7 @@ struct CompileOptions {
     std::vector<std::string> include_folders{};
     std::vector<std::string> instances{};  ///< Template kernels to compile at once, such as "scale<float>".
     std::vector<std::string> flags{};      ///< For the compiler, such as "--use_fast_math".
+    bool check = false;                    ///< Checked mode, which only the CPU has.
 };
 
 /// Compiled source. Its strings live as long as it does; its kernels and variables may outlive it.
@@ -30,6 +31,7 @@ public:
     /// The compiler's warnings.
     std::string_view log() const { return info().log; }
     bool from_cache() const { return info().from_cache != 0; }
+    bool is_checked() const { return info().is_checked != 0; }
 
     /// By the name in the source: "saxpy", "image::blur" or "scale<float>".
     Kernel kernel(const std::string& name) const {
@@ -90,6 +92,7 @@ inline Module compile(decltype(heddle_compile)* function, heddle_device* device,
         .flags = flags.data(),
         .flag_count = flags.size(),
         .architecture = architecture,
+        .check = options.check ? 1 : 0,
     };
     return Module(result_of<heddle_module*>(function, device, c_string(input), &given));
 }
@@ -101,7 +104,7 @@ inline std::string utf8(const std::filesystem::path& path) {
 
 }  // namespace detail
 
-/// For "sm_90" and so on, with no GPU: the module can be inspected but not run.
+/// For "cpu", "sm_90" and so on, with no GPU: the module can be inspected but not run.
 inline Module compile_for(const std::string& architecture, const std::string& source,
                           const CompileOptions& options = {}) {
     return detail::compile(heddle_compile, nullptr, detail::c_string(architecture), source, options);

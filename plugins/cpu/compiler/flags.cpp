@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "cpu/plugin_interface.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -22,6 +23,8 @@ std::vector<std::string> clang_arguments(const std::vector<std::string>& flags) 
         "-triple", "nvptx64-nvidia-cuda", "-aux-triple", "x86_64-pc-linux-gnu", "-target-cpu", "sm_75",
         "-target-feature", "+ptx80", "-fcuda-is-device", "-x", "cuda", "-std=c++17", "-nostdsysteminc", "-nobuiltininc",
         "-O2", "-disable-llvm-passes", "-ffp-contract=on", "-debug-info-kind=line-tables-only", "-ferror-limit", "20",
+        // Or a line table would leave out what a file's path shares with the working folder.
+        "-fdebug-compilation-dir=/",
         // Kernels pun types freely, and NVRTC lets them narrow in braces.
         "-relaxed-aliasing", "-Wno-c++11-narrowing",
     };
@@ -35,7 +38,7 @@ std::vector<std::string> clang_arguments(const std::vector<std::string>& flags) 
             arguments.emplace_back(whole == "fmad=true" ? "-ffp-contract=on" : "-ffp-contract=off");
         } else if (whole == "w" || whole == "disable-warnings") {
             arguments.emplace_back("-w");
-        } else if (flag != scalar_path_flag &&
+        } else if (flag != scalar_path_flag && flag != check_flag &&
                    std::ranges::count(of_no_effect, whole.substr(0, whole.find('='))) == 0) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler does not take the flag {}. Leave it out there.",
                        flag);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/symbols.hpp"
 
 namespace heddle::cpu::plugin {
@@ -19,6 +20,7 @@ namespace {
 class Sections final : public llvm::RTDyldMemoryManager {
 public:
     explicit Sections(const LoadedObject* variables) : variables_(variables) {}
+    ~Sections() override { module_data.remove(data_start()); }
 
     std::uint64_t getSymbolAddress(const std::string& name) override {
         const void* variable = variables_ == nullptr ? nullptr : variables_->address_of(name.c_str());
@@ -59,6 +61,7 @@ public:
                        "Cannot run a kernel on the CPU: this process may not make memory executable ({}).",
                        error.message());
         }
+        module_data.add({data_start(), reinterpret_cast<std::byte*>(next_data_)});
         return false;
     }
 
@@ -67,6 +70,8 @@ public:
 
 private:
     using Memory = llvm::sys::Memory;
+
+    const std::byte* data_start() const { return static_cast<std::byte*>(mapping_.base()) + code_bytes_; }
 
     static std::uint8_t* take(std::uint8_t*& next, std::size_t size, unsigned alignment) {
         next += llvm::offsetToAlignedAddr(next, llvm::MaybeAlign(alignment).valueOrOne());

@@ -111,6 +111,32 @@ void forget_restrict(llvm::Module& module) {
     }
 }
 
+/// An aligned vector instruction would end the process on an array that a GPU's compiler or allocator would have
+/// aligned further. The others are as fast.
+void forget_wide_alignment(llvm::Module& module) {
+    const llvm::Align most(8);
+    const auto forget_in = [](auto& callable) {
+        callable.removeRetAttr(llvm::Attribute::Alignment);
+        for (unsigned index = 0; index < callable.arg_size(); ++index) {
+            if (callable.getParamByValType(index) == nullptr) {
+                callable.removeParamAttr(index, llvm::Attribute::Alignment);
+            }
+        }
+    };
+    for (llvm::Function& function : module) {
+        forget_in(function);
+        for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+                load->setAlignment(std::min(load->getAlign(), most));
+            } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+                store->setAlignment(std::min(store->getAlign(), most));
+            } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
+                forget_in(*call);
+            }
+        }
+    }
+}
+
 /// LLVM may then move and merge the calls.
 void declare_pure(llvm::Function* function) {
     if (function == nullptr) {
@@ -132,6 +158,7 @@ std::uint64_t lower(llvm::Module& module, const Survey& survey) {
     if (llvm::Function* print = module.getFunction("vprintf")) {
         print->setName(print_function);  // LLVM would take it for the C library's, which has other parameters.
     }
+    forget_wide_alignment(module);
     const std::uint64_t dynamic_shared_start = place_shared_variables(module);
     declare_pure(module.getFunction(index_function));
     declare_pure(module.getFunction(shared_function));

@@ -1,6 +1,7 @@
 #include "compiler/scalar.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
 #include "runtime/symbols.hpp"
@@ -55,6 +56,17 @@ void bind_to_running_thread(llvm::Module& module) {
     if (llvm::Function* shared = module.getFunction(shared_function)) {
         Reader reader(*shared);
         reader.CreateRet(reader.field(reader.getPtrTy(), offsetof(ThreadView, shared), reader.getInt32(0)));
+    }
+}
+
+void poll_at_atomics(llvm::Module& module) {
+    for (llvm::Function& function : module) {
+        for (llvm::Instruction& instruction : llvm::instructions(function)) {
+            if (llvm::isa<llvm::FenceInst>(instruction) || (instruction.isAtomic() && !instruction.use_empty())) {
+                llvm::IRBuilder<> builder(&instruction);
+                builder.CreateCall(module.getOrInsertFunction(poll_function, builder.getVoidTy()));
+            }
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
+#include "check/compiler/instrument.hpp"
 #include "compiler/flags.hpp"
 #include "compiler/lower.hpp"
 #include "compiler/parse.hpp"
@@ -30,19 +31,24 @@ core::Translation translate(const core::Unit& unit) {
     for (const llvm::GlobalVariable* variable : found.variables) {
         translation.variables.push_back({variable->getName().str(), variable->getAddressSpace() == constant_space});
     }
-    llvm::StripDebugInfo(*module);
     const Target target;
     target.adopt(*module);
+    const bool is_checked = llvm::is_contained(unit.flags, check_flag);
+    if (is_checked) {
+        check::instrument(*module, found);
+    }
+    llvm::StripDebugInfo(*module);
     const std::uint64_t dynamic_shared_start = lower(*module, found);
     Image image;
     image.variables = split_off_variables(*module, found.variables, target);
-    const bool is_scalar_asked = llvm::is_contained(unit.flags, scalar_path_flag);
+    const bool is_scalar_asked = is_checked || llvm::is_contained(unit.flags, scalar_path_flag);
     if (!is_scalar_asked) {
         simplify(*module, target);
     }
     for (const Survey::Kernel& kernel : found.kernels) {
-        const std::string objection =
-            is_scalar_asked ? "the options ask for it" : objection_to_vectorising(*kernel.function);
+        const std::string objection = is_checked        ? "it is in checked mode"
+                                      : is_scalar_asked ? "the options ask for it"
+                                                        : objection_to_vectorising(*kernel.function);
         const std::string symbol = kernel.function->getName().str();
         translation.kernels.push_back({symbol, kernel.variables, objection.empty() ? "vector" : "scalar",
                                        objection.empty() ? "its threads can run in lock step" : objection});
@@ -51,7 +57,8 @@ core::Translation translate(const core::Unit& unit) {
                                  .dynamic_shared_start = dynamic_shared_start,
                                  .max_block_threads = static_cast<std::uint32_t>(kernel.max_block_threads),
                                  .threads_cooperate = kernel.threads_cooperate,
-                                 .is_vectorised = objection.empty()});
+                                 .is_vectorised = objection.empty(),
+                                 .is_checked = is_checked});
     }
     llvm::raw_string_ostream bitcode(image.bitcode);
     llvm::WriteBitcodeToFile(*module, bitcode);

@@ -90,6 +90,7 @@ public:
         bind_to_running_thread(*module_);
         llvm::Function* run_thread = entry_for(*kernel_, kernel_->arg_size());
         target_.run_passes(*module_, scalar_passes);
+        poll_at_atomics(*module_);
         return emit(run_thread, none_, bytes_on_stack(*module_));
     }
 
@@ -141,6 +142,7 @@ std::string split_off_variables(llvm::Module& module, std::span<llvm::GlobalVari
     target.run_passes(*copy, "globaldce");
     if (std::ranges::any_of(*copy, [](const llvm::Function& function) { return !function.isDeclaration(); })) {
         target.run_passes(*copy, scalar_passes);
+        poll_at_atomics(*copy);
     }
     return target.emit(*copy);
 }

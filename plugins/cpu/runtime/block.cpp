@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "check/runtime/checker.hpp"
 #include "core/error.hpp"
+#include "runtime/per_thread.hpp"
 #include "runtime/stacks.hpp"
 #include "runtime/waits.hpp"
 
@@ -15,53 +18,75 @@ namespace {
 // Boost's fibers unwind when dropped, and a kernel's frames cannot be unwound.
 namespace context = boost::context::detail;
 using For = Wait::For;
-using Extent = std::array<std::uint32_t, 3>;
 
 /// For the C library's printf and for spilled registers.
 constexpr std::size_t stack_margin = std::size_t{96} << 10;
 constexpr std::size_t recursion_bytes = std::size_t{64} << 10;
+/// Stacks that a block may have filled further than this are not kept for the next launch.
+constexpr std::size_t most_kept_bytes = std::size_t{16} << 20;
+/// Few threads that are not spinning look at so many atomics, so few need a fiber for that alone.
+constexpr std::uint32_t polls_per_turn = 64;
 
-Extent position_in(const Extent& extent, std::uint64_t index) {
-    return {static_cast<std::uint32_t>(index % extent[0]), static_cast<std::uint32_t>(index / extent[0] % extent[1]),
-            static_cast<std::uint32_t>(index / extent[0] / extent[1])};
+constexpr const char* deadlock =
+    "it and other threads wait for one another for ever. Check that each lane in the mask of a shuffle, a vote or "
+    "__syncwarp() makes that call with the same mask.";
+
+void step(Extent& position, const Extent& extent) {
+    for (std::size_t axis = 0; axis < 3 && ++position[axis] == extent[axis]; ++axis) {
+        position[axis] = 0;
+    }
 }
 
 class Worker;
 thread_local Worker* worker = nullptr;
 
+/// A fiber takes the block's threads in turn until one has to wait. That one keeps it, and the next gets a new one.
 class Worker {
 public:
     void run(const Blocks& blocks) {
         worker = this;
         prepare(blocks);
-        for (std::uint64_t block = blocks.first; block < blocks.first + blocks.count; ++block) {
-            const Extent position = position_in(blocks.grid, block);
-            for (ThreadView& view : views_) {
-                std::ranges::copy(position, view.indices.begin() + 3);
-            }
-            run_block();
+        const std::span shared(block_view_.shared, blocks.kernel->dynamic_shared_start + blocks.shared_bytes);
+        const auto checker = blocks.is_checked ? std::make_unique<check::Checker>(blocks, shared) : nullptr;
+        Extent position = position_in(blocks.grid, blocks.first);
+        for (std::uint64_t done = 0; done < blocks.count; ++done) {
+            std::ranges::copy(position, block_view_.indices.begin() + 3);
+            run_block(checker.get());
+            step(position, blocks.grid);
+        }
+        if (threads_ * blocks.kernel->local_bytes > most_kept_bytes) {
+            other_stacks_.release();
         }
     }
 
-    const ThreadView& view() const { return views_[running_]; }
+    const ThreadView& view() const { return running_->view; }
+    std::uint32_t rank() const { return running_->thread; }
+    std::span<const std::byte> stack() const { return running_->stack; }
 
     /// Lets the other threads run until this one's wait is over, and gives its result.
     std::uint32_t wait(const Wait& wait) {
-        waits_[fiber_] = wait;
+        Wait& own = waits_[running_->thread];
+        own = wait;
         scheduler_ = context::jump_fcontext(scheduler_, nullptr).fctx;
-        return waits_[fiber_].result;
+        return own.result;
     }
 
-    /// Never returns: the scheduler throws, and the fiber is dropped.
-    void stop(std::string_view cause) {
-        failure_ =
-            fmt::format("In block ({}), thread ({}): {}", fmt::join(std::span(view().indices).subspan(3, 3), ", "),
-                        fmt::join(std::span(view().indices).first(3), ", "), cause);
+    void poll() {
+        if (++polls_ == polls_per_turn) {
+            wait({For::nothing});
+        }
+    }
+
+    /// The scheduler throws, and the fiber is dropped. So the text is made here, where nothing outlives the jump.
+    template <class... Args>
+    [[noreturn]] void stop(fmt::format_string<Args...> cause, Args&&... args) {
+        failure_ = located(fmt::format(cause, std::forward<Args>(args)...));
         wait({For::ever});
+        __builtin_unreachable();
     }
 
     bool is_short_of_stack(const void* frame) const {
-        return frame < stacks_.bottom(fiber_) + stack_margin + blocks_->kernel->local_bytes;
+        return frame < running_->stack.data() + stack_margin + blocks_->kernel->local_bytes;
     }
 
 private:
@@ -69,46 +94,68 @@ private:
         std::array<std::byte, shared_alignment> bytes;
     };
 
+    struct Fiber {
+        ThreadView view;
+        std::uint32_t thread;
+        std::span<std::byte> stack;
+        context::fcontext_t context;
+    };
+
     void prepare(const Blocks& blocks) {
         blocks_ = &blocks;
+        threads_ = blocks.block[0] * blocks.block[1] * blocks.block[2];
         failure_.clear();
         shared_.resize(((blocks.kernel->dynamic_shared_start + blocks.shared_bytes) / shared_alignment) + 1);
-        views_.resize(std::size_t{blocks.block[0]} * blocks.block[1] * blocks.block[2]);
-        for (std::size_t thread = 0; thread < views_.size(); ++thread) {
-            std::ranges::copy(position_in(blocks.block, thread), views_[thread].indices.begin());
-            std::ranges::copy(blocks.block, views_[thread].indices.begin() + 6);
-            std::ranges::copy(blocks.grid, views_[thread].indices.begin() + 9);
-            views_[thread].shared = shared_.front().bytes.data();
-        }
-        // Threads that never wait take turns on one fiber.
-        fibers_.resize(blocks.kernel->threads_cooperate != 0 ? views_.size() : 1);
-        stacks_.reserve(fibers_.size(), stack_margin + recursion_bytes + (2 * blocks.kernel->local_bytes));
+        std::ranges::copy(blocks.block, block_view_.indices.begin() + 6);
+        std::ranges::copy(blocks.grid, block_view_.indices.begin() + 9);
+        block_view_.shared = shared_.front().bytes.data();
+        fibers_.reserve(threads_);  // A thread holds on to its view.
+        waits_.resize(threads_);
     }
 
-    void run_block() {
-        waits_.assign(fibers_.size(), {});
-        for (std::size_t fiber = 0; fiber < fibers_.size(); ++fiber) {
-            fibers_[fiber] = context::make_fcontext(stacks_.bottom(fiber + 1), stacks_.bytes_each(), start);
+    /// `checker` may be null.
+    void run_block(check::Checker* checker) {
+        if (checker != nullptr) {
+            checker->begin_block();
         }
-        do {
-            for (fiber_ = 0; fiber_ < fibers_.size(); ++fiber_) {
-                if (waits_[fiber_].what == For::nothing) {
-                    resume();
+        fibers_.clear();
+        next_thread_ = 0;
+        next_position_ = {};
+        while (next_thread_ < threads_) {
+            const std::span<std::byte> stack = new_stack();
+            resume(fibers_.emplace_back(block_view_, 0, stack,
+                                        context::make_fcontext(stack.data() + stack.size(), stack.size(), start)));
+        }
+        const auto is_live = [&](const Fiber& fiber) { return waits_[fiber.thread].what != For::ever; };
+        while (std::ranges::any_of(fibers_, is_live)) {
+            if (!end_waits(waits_)) {
+                running_ = &*std::ranges::find_if(fibers_, is_live);
+                throw core::Error(
+                    HEDDLE_ERROR_FAULT,
+                    located(checker == nullptr ? deadlock : checker->divergence.explain_deadlock(rank())));
+            }
+            for (Fiber& fiber : fibers_) {
+                if (waits_[fiber.thread].what == For::nothing) {
+                    resume(fiber);
                 }
             }
-        } while (end_waits(waits_));
-        if (const auto stuck = std::ranges::find_if(waits_, [](const Wait& wait) { return wait.what != For::ever; });
-            stuck != waits_.end()) {
-            core::fail(HEDDLE_ERROR_FAULT,
-                       "In block ({}), threads wait for one another for ever. Check that each lane in the mask of a "
-                       "shuffle, a vote or __syncwarp() makes that call with the same mask.",
-                       fmt::join(std::span(view().indices).subspan(3, 3), ", "));
         }
     }
 
-    void resume() {
-        running_ = fibers_.size() == 1 ? running_ : fiber_;
-        fibers_[fiber_] = context::jump_fcontext(fibers_[fiber_], nullptr).fctx;
+    std::span<std::byte> new_stack() {
+        const std::size_t bytes = stack_margin + recursion_bytes + (2 * blocks_->kernel->local_bytes);
+        if (fibers_.empty()) {
+            first_stack_.reserve(1, bytes);
+            return first_stack_[0];
+        }
+        other_stacks_.reserve(threads_ - 1, bytes);
+        return other_stacks_[fibers_.size() - 1];
+    }
+
+    void resume(Fiber& fiber) {
+        running_ = &fiber;
+        polls_ = 0;
+        fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
         if (!failure_.empty()) {
             throw core::Error(HEDDLE_ERROR_FAULT, failure_);
         }
@@ -116,44 +163,79 @@ private:
 
     static void start(context::transfer_t from) {
         Worker& self = *worker;
+        Fiber& fiber = *self.running_;
         self.scheduler_ = from.fctx;
-        for (std::size_t thread = self.fiber_; thread < self.views_.size(); thread += self.fibers_.size()) {
-            self.running_ = thread;
+        while (self.next_thread_ < self.threads_) {
+            fiber.thread = self.next_thread_++;
+            std::ranges::copy(self.next_position_, fiber.view.indices.begin());
+            step(self.next_position_, self.blocks_->block);
+            self.polls_ = 0;
             self.blocks_->kernel->run_thread(self.blocks_->parameters);
+            self.waits_[fiber.thread].what = For::ever;
         }
-        self.wait({For::ever});
+        context::jump_fcontext(self.scheduler_, nullptr);
+    }
+
+    std::string located(std::string_view cause) const {
+        const std::span indices(view().indices);
+        return fmt::format("In block ({}), thread ({}): {}", fmt::join(indices.subspan(3, 3), ", "),
+                           fmt::join(indices.first(3), ", "), cause);
     }
 
     const Blocks* blocks_ = nullptr;
+    std::uint32_t threads_ = 0;
     std::vector<SharedPiece> shared_;
-    std::vector<ThreadView> views_;
-    std::vector<context::fcontext_t> fibers_;
-    std::vector<Wait> waits_;  ///< One for each fiber.
-    Stacks stacks_;
+    ThreadView block_view_{};  ///< All but threadIdx.
+    std::uint32_t next_thread_ = 0;
+    Extent next_position_{};
+    std::vector<Fiber> fibers_;
+    std::vector<Wait> waits_;  ///< One for each thread.
+    Stacks first_stack_;
+    Stacks other_stacks_;
     context::fcontext_t scheduler_ = nullptr;
-    std::size_t fiber_ = 0;
-    std::size_t running_ = 0;
+    Fiber* running_ = nullptr;
+    std::uint32_t polls_ = 0;
     std::string failure_;
 };
 
 }  // namespace
 
+Extent position_in(const Extent& extent, std::uint64_t index) {
+    return {static_cast<std::uint32_t>(index % extent[0]), static_cast<std::uint32_t>(index / extent[0] % extent[1]),
+            static_cast<std::uint32_t>(index / extent[0] / extent[1])};
+}
+
 void run_blocks(const Blocks& blocks) {
-    thread_local Worker own;
-    own.run(blocks);
+    this_threads<Worker>().run(blocks);
 }
 
 const ThreadView* running_thread() {
     return &worker->view();
 }
 
+std::uint32_t running_rank() {
+    return worker->rank();
+}
+
+std::span<const std::byte> running_stack() {
+    return worker->stack();
+}
+
+void stop(std::string_view cause) {
+    worker->stop("{}", cause);
+}
+
 void yield() {
     worker->wait({For::nothing});
 }
 
+void poll() {
+    worker->poll();
+}
+
 void check_stack() {
     if (worker->is_short_of_stack(__builtin_frame_address(0))) {
-        worker->stop(fmt::format("its recursion needs more than {} KiB of stack.", recursion_bytes >> 10));
+        worker->stop("its recursion needs more than {} KiB of stack.", recursion_bytes >> 10);
     }
 }
 
@@ -175,7 +257,7 @@ std::uint32_t active_mask() {
 }
 
 void fail_assertion(const char* expression, const char* file, int line) {
-    worker->stop(fmt::format("the assertion `{}` at {}:{} failed.", expression, file, line));
+    worker->stop("the assertion `{}` at {}:{} failed.", expression, file, line);
 }
 
 void trap() {

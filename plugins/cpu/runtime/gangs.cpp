@@ -4,6 +4,8 @@
 #include <new>
 
 #include "core/error.hpp"
+#include "runtime/block.hpp"
+#include "runtime/per_thread.hpp"
 #include "runtime/symbols.hpp"
 
 namespace heddle::cpu::plugin {
@@ -31,19 +33,13 @@ private:
     std::size_t size_ = 0;
 };
 
-Extent position_in(const Extent& extent, std::uint64_t index) {
-    return {static_cast<std::uint32_t>(index % extent[0]), static_cast<std::uint32_t>(index / extent[0] % extent[1]),
-            static_cast<std::uint32_t>(index / extent[0] / extent[1])};
-}
-
 }  // namespace
 
 void run_vectorised_blocks(const Blocks& blocks) {
-    thread_local Scratch scratch;
     const KernelRecord& kernel = *blocks.kernel;
     const std::size_t shared_bytes =
         (((kernel.dynamic_shared_start + blocks.shared_bytes) / shared_alignment) + 1) * shared_alignment;
-    std::byte* memory = scratch.at_least(shared_bytes + kernel.local_bytes);
+    std::byte* memory = this_threads<Scratch>().at_least(shared_bytes + kernel.local_bytes);
     BlockView view{position_in(blocks.grid, blocks.first), blocks.grid, memory, memory + shared_bytes};
     for (std::uint64_t left = blocks.count; left > 0; --left) {
         kernel.run_block(blocks.parameters, &view);

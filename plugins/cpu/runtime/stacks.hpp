@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <new>
+#include <span>
 
 namespace heddle::cpu::plugin {
 
@@ -33,10 +34,8 @@ public:
         madvise(start, size_, MADV_NOHUGEPAGE);
     }
 
-    std::byte* bottom(std::size_t index) const { return start_ + (index * stride_); }
-    std::size_t bytes_each() const { return stride_; }
+    std::span<std::byte> operator[](std::size_t index) const { return {start_ + (index * stride_), stride_}; }
 
-private:
     void release() {
         if (size_ != 0) {
             munmap(start_, size_);
@@ -44,6 +43,7 @@ private:
         size_ = 0;
     }
 
+private:
     std::byte* start_ = nullptr;
     std::size_t size_ = 0;
     std::size_t stride_ = 0;

@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <string>
 
+#include "check/runtime/checker.hpp"
 #include "runtime/block.hpp"
+#include "runtime/memory.hpp"
 #include "runtime/print.hpp"
 
 namespace heddle::cpu::plugin {
@@ -26,6 +28,7 @@ const Symbol* find(std::string_view name) {
     static const std::array symbols{
         Symbol(thread_function, running_thread),
         Symbol(yield_function, yield),
+        Symbol(poll_function, poll),
         Symbol(stack_check_function, check_stack),
         Symbol(print_function, print),
         Symbol("vprintf", print),
@@ -35,6 +38,8 @@ const Symbol* find(std::string_view name) {
         Symbol("__heddle_active_mask", active_mask, true),
         Symbol("__heddle_assert_fail", fail_assertion),
         Symbol("__heddle_trap", trap),
+        Symbol("__heddle_c_malloc", allocate),
+        Symbol("__heddle_c_free", deallocate),
     };
     const auto* found = std::ranges::find(symbols, name, &Symbol::name);
     return found == symbols.end() ? nullptr : found;
@@ -45,6 +50,9 @@ const Symbol* find(std::string_view name) {
 void* runtime_symbol(std::string_view name) {
     if (const Symbol* symbol = find(name)) {
         return symbol->address;
+    }
+    if (void* hook = check::hook_named(name)) {
+        return hook;
     }
     if (name.starts_with("_ZGV")) {
         static void* const vector_math = dlopen("libmvec.so.1", RTLD_NOW);

@@ -28,6 +28,7 @@ constexpr unsigned lane_index = 12;
 // The compiler adds calls of these.
 constexpr const char* thread_function = "__heddle_thread";
 constexpr const char* yield_function = "__heddle_yield";
+constexpr const char* poll_function = "__heddle_poll";
 constexpr const char* stack_check_function = "__heddle_check_stack";
 constexpr const char* print_function = "__heddle_print";
 

@@ -78,7 +78,7 @@ void CudaKernels::launch_packed(std::string_view name, const core::LaunchShape& 
     }
     std::vector<core::Memory*> memory(used);
     std::erase(memory, nullptr);
-    queue_.launch(*kernel->function, shape, parameters, memory);
+    queue_.launch(*kernel->function, shape, parameters, memory, {});
 }
 
 }  // namespace heddle::algorithms

@@ -246,7 +246,9 @@ private:
                     source_.name, demangle(kernel.symbol));
                 continue;
             }
-            CompiledKernel compiled{kernel.symbol, complete(signature->second)};
+            CompiledKernel compiled{.symbol = kernel.symbol,
+                                    .signature = complete(signature->second),
+                                    .path = {kernel.path, kernel.path_reason}};
             for (const std::string& symbol : kernel.variables) {
                 if (!is_compilers_own(symbol)) {
                     compiled.variables.push_back(demangle(symbol));

@@ -60,9 +60,13 @@ std::string objection_to(const llvm::Instruction& instruction) {
 /// Lanes in lock step hang if one waits for a lock or a flag that another holds.
 bool may_spin(const llvm::Loop& loop) {
     llvm::SetVector<const llvm::Instruction*> seen;
+    // A fence makes a plain read fresh.
+    const bool has_fence = llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+        return llvm::any_of(*block, llvm::IsaPred<llvm::FenceInst>);
+    });
     for (const llvm::BasicBlock* block : loop.blocks()) {
         for (const llvm::Instruction& instruction : *block) {
-            if (instruction.isAtomic() || instruction.isVolatile()) {
+            if (instruction.isAtomic() || instruction.isVolatile() || (has_fence && instruction.mayReadFromMemory())) {
                 seen.insert(&instruction);
             }
         }

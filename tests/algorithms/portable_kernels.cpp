@@ -1,0 +1,128 @@
+// The built-ins' CUDA kernels, run by the CPU's back end with and without its checks.
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "algorithms/devices.hpp"
+#include "algorithms/emulated_gpu.hpp"
+#include "algorithms/hard_values.hpp"
+#include "algorithms/kmeans/passes/passes.hpp"
+#include "algorithms/references.hpp"
+#include "cpu/plugin_interface.hpp"
+
+namespace heddle::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsSupersetOf;
+
+class PortableKernels : public ::testing::TestWithParam<bool> {
+protected:
+    static EmulatedGpu& gpu() {
+        static auto* const checked = new EmulatedGpu({cpu::plugin::check_flag});
+        static auto* const unchecked = new EmulatedGpu({});
+        return GetParam() ? *checked : *unchecked;
+    }
+
+    static void expect_the_cpus_bytes(const Array& values, const KMeansOptions& options) {
+        const KMeansResult result = kmeans(values, options, gpu().queue());
+        const KMeansResult expected = kmeans(values, options, Device::cpu());
+        EXPECT_STREQ(result.placement.candidate, "cuda");
+        EXPECT_EQ(result.centres, expected.centres);
+        EXPECT_EQ(result.counts, expected.counts);
+        EXPECT_EQ(result.inertia, expected.inertia);
+        EXPECT_TRUE(result.labels == expected.labels);
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(, PortableKernels, ::testing::Bool(),
+                         [](const auto& test) { return test.param ? "checked" : "unchecked"; });
+
+TEST_P(PortableKernels, Dot) {
+    for (const std::int64_t count : {1, 511, 2049, 65537}) {
+        std::vector<float> x(count);
+        std::iota(x.begin(), x.end(), 1.0F);
+        const std::int64_t squares = count * (count + 1) * (2 * count + 1) / 6;
+        EXPECT_EQ(dot(x, x, gpu().queue()), static_cast<double>(squares)) << count;
+    }
+    std::mt19937_64 random(1);
+    const auto values = hard_values<double>(5, 40001, random);
+    const Buffer<double> unaligned = Buffer(gpu().queue(), values).view(1, 40000);
+    const auto same = std::span(values).subspan(1);
+    EXPECT_EQ(bits_of(dot(unaligned, unaligned)), bits_of(dot(same, same, Device::cpu())));
+    EXPECT_THAT(gpu().launched(), ::testing::Contains("dot"));
+}
+
+TEST_P(PortableKernels, Reductions) {
+    std::mt19937_64 random(2);
+    const auto of_type = [&]<class Cell>(Cell) {
+        const auto values = hard_values<Cell>(1, 20003, random);
+        std::vector<std::uint8_t> mask(values.size());
+        std::vector<double> kept;
+        for (std::size_t cell = 0; cell < values.size(); ++cell) {
+            mask[cell] = values[cell] == 8 ? 0 : static_cast<std::uint8_t>(random() % 4);
+            if (mask[cell] != 0 && values[cell] != 2) {
+                kept.push_back(values[cell]);
+            }
+        }
+        const Validity validity{.nodata = 2, .mask = mask};
+        EXPECT_EQ(sum(values, validity, gpu().queue()), std::accumulate(kept.begin(), kept.end(), 0.0));
+        EXPECT_EQ(heddle::min(values, validity, gpu().queue()), -3);
+        EXPECT_EQ(heddle::max(values, validity, gpu().queue()), 7);
+        EXPECT_EQ(count(values, validity, gpu().queue()), kept.size());
+    };
+    of_type(std::int8_t{});
+    of_type(float{});
+    EXPECT_THAT(gpu().launched(), ::testing::Contains("summarise"));
+}
+
+TEST_P(PortableKernels, KMeans) {
+    std::vector<std::uint8_t> labels(5);
+    const std::vector<float> five{1, 2, -9999, 9, 10};
+    EXPECT_THAT(kmeans(five, {.k = 2, .nodata = -9999, .labels = labels}, gpu().queue()).centres,
+                ElementsAre(1.5, 9.5));
+    EXPECT_THAT(labels, ElementsAre(0, 0, 255, 1, 1));
+
+    std::mt19937_64 random(3);
+    const auto few = hard_values<double>(5, 24, random);
+    const KMeansResult result = kmeans(few, {.k = 4}, gpu().queue());
+    const Partition expected = exact_optimum(few, 4);
+    EXPECT_EQ(result.counts, expected.counts);
+    EXPECT_DOUBLE_EQ(result.inertia, expected.inertia);
+
+    std::vector<std::uint8_t> mask(20001);
+    std::ranges::generate(mask, [&] { return static_cast<std::uint8_t>(random() % 10); });
+    expect_the_cpus_bytes(hard_values<float>(0, mask.size(), random), {.k = 5, .mask = mask, .return_labels = true});
+    expect_the_cpus_bytes(hard_values<double>(4, 9001, random), {.k = 16, .max_iterations = 3});
+    EXPECT_THAT(gpu().launched(),
+                IsSupersetOf({"sample", "tally_few_bins", "tally_many_bins", "label_uint8", "label_int32"}));
+}
+
+// Directly, since k-means itself gathers only from millions of cells.
+TEST_P(PortableKernels, Gather) {
+    namespace inside = algorithms::kmeans;
+    std::vector<float> values(120001);
+    std::iota(values.begin(), values.end(), 0.0F);
+    std::mt19937_64 random(4);
+    std::ranges::shuffle(values, random);
+    core::Queue& queue = *gpu().default_queue();
+    const auto room_for = [&](std::uint64_t count) {
+        const algorithms::Resident memory(queue.allocate(count * sizeof(float), core::Residence::device));
+        return algorithms::ResidentCells{memory, {}, {HEDDLE_TYPE_FLOAT32, 4}, count, algorithms::every_cell};
+    };
+    const algorithms::ResidentCells all = room_for(values.size());
+    queue.upload(*all.values.memory(), 0, std::as_bytes(std::span(values)));
+    std::vector<float> expected(100);
+    std::iota(expected.begin(), expected.end(), 700.0F);
+    const algorithms::ResidentCells some = room_for(expected.size());
+    const inside::WindowTable table({inside::window_over({algorithms::key_of(700.0F), algorithms::key_of(799.0F)}, 2)});
+
+    core::Progress progress(nullptr, nullptr);
+    EXPECT_EQ(inside::passes_on_gpu(queue, HEDDLE_TYPE_FLOAT32, progress)->gather(all, table, some), expected.size());
+    const std::span gathered(static_cast<float*>(some.values.address()), expected.size());
+    std::ranges::sort(gathered);
+    EXPECT_THAT(gathered, ::testing::ElementsAreArray(expected));
+}
+
+}  // namespace
+}  // namespace heddle::testing

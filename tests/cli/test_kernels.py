@@ -169,7 +169,9 @@ class TestCheck:
     def test_compile(self):
         result = report("compile", "k.cu", "--check")
         assert (result["architecture"], result["checked"]) == ("cpu", True)
-        assert {(kernel["path"], "checked" in kernel["path_reason"]) for kernel in result["kernels"]} == {("scalar", True)}
+        assert {(kernel["path"], "checked" in kernel["path_reason"]) for kernel in result["kernels"]} == {
+            ("scalar", True)
+        }
         assert "only the CPU" in error_of(FAILURE, "compile", "k.cu", "--arch", "sm_90", "--check")
         assert not report("compile", "k.cu", "--arch", "sm_90", env={"HEDDLE_CHECK": "1"})["checked"]
 

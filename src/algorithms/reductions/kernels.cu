@@ -21,7 +21,7 @@ __device__ __forceinline__ double fold_lanes(double (&lanes)[4]) {
 
 template <class Part>
 __device__ __forceinline__ void write_block_part(const Part& tile, Part* parts) {
-    __shared__ alignas(Part) unsigned char storage[block_tiles * sizeof(Part)];
+    __shared__ __align__(alignof(Part)) unsigned char storage[block_tiles * sizeof(Part)];
     Part* tiles = reinterpret_cast<Part*>(storage);
     if (threadIdx.x % warp_threads == 0) {
         tiles[threadIdx.x / warp_threads] = tile;

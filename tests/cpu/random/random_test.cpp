@@ -16,12 +16,6 @@
 namespace heddle::testing {
 namespace {
 
-#ifdef HEDDLE_SANITIZED
-constexpr std::uint64_t usual_count = 20;
-#else
-constexpr std::uint64_t usual_count = 300;
-#endif
-
 template <class T>
 std::vector<T> noise(std::size_t count) {
     std::vector<T> values(count);
@@ -45,14 +39,15 @@ public:
 
     void compile(const std::string& source) { module_ = device_.compile(source, options_); }
 
+    Kernel compiled(const RandomKernel& kernel) const { return module_.kernel(kernel.name); }
+
     Results run(const RandomKernel& kernel) const {
         Results results{noise<std::uint64_t>(kernel.output_words()), noise<std::uint64_t>(RandomKernel::tally_words),
                         std::vector<float>(RandomKernel::sum_count)};
         const Grid grid({kernel.grid[0], kernel.grid[1], kernel.grid[2]},
                         {kernel.block[0], kernel.block[1], kernel.block[2]});
-        module_.kernel(kernel.name)
-            .launch(grid.shared(kernel.shared_bytes), input_, results.out, results.tallies, results.sums, kernel.n,
-                    kernel.p, 0, kernel.near_wrap);
+        compiled(kernel).launch(grid.shared(kernel.shared_bytes), input_, results.out, results.tallies, results.sums,
+                                kernel.n, kernel.p, 0, kernel.near_wrap);
         return results;
     }
 
@@ -87,10 +82,12 @@ std::uint64_t setting(const char* name, std::uint64_t otherwise) {
     return text == nullptr ? otherwise : std::stoull(text);
 }
 
+/// `tested` is the CPU's usual way.
 void expect_agreement(Way tested, Way reference, std::uint64_t count) {
     constexpr std::uint64_t kernels_per_module = 10;
     const std::uint64_t first = setting("HEDDLE_RANDOM_FIRST", 0);
     const std::uint64_t end = first + setting("HEDDLE_RANDOM_COUNT", count);
+    std::vector<std::string> declined;
     for (std::uint64_t start = first; start < end; start += kernels_per_module) {
         std::vector<RandomKernel> kernels;
         std::string source(random_prelude());
@@ -108,18 +105,25 @@ void expect_agreement(Way tested, Way reference, std::uint64_t count) {
             const LastWords last_words(kernel.description());
             const std::string problem = disagreement(kernel, tested, reference);
             EXPECT_TRUE(problem.empty()) << problem << '\n' << kernel.description();
+            EXPECT_NE(reference.compiled(kernel).path(), "vector");
+            if (const Kernel compiled = tested.compiled(kernel); compiled.path() != "vector") {
+                declined.push_back(fmt::format("Seed {}: {}", kernel.seed, compiled.path_reason()));
+            }
         }
     }
+    // A kernel that the vectoriser declines tests nothing of it.
+    fmt::print("{} of {} kernels took the vector path.\n", end - first - declined.size(), end - first);
+    EXPECT_LE(declined.size(), (end - first) / 50) << ::testing::PrintToString(declined);
 }
 
 TEST(RandomKernels, GiveTheSameOnTheVectorAndScalarPaths) {
-    expect_agreement({Device::cpu(), {}}, {Device::cpu(), {.flags = {"--cpu-path=scalar"}}}, usual_count);
+    expect_agreement({Device::cpu(), {}}, {Device::cpu(), {.flags = {"--cpu-path=scalar"}}}, 300);
 }
 
 TEST(RandomKernels, GiveTheSameOnTheCpuAndAGpu) {
     HEDDLE_NEEDS_GPU();
     const CompileOptions options{.defines = {"AGAINST_GPU"}};
-    expect_agreement({Device::cpu(), options}, {Device::gpu(), options}, std::min<std::uint64_t>(usual_count, 60));
+    expect_agreement({Device::cpu(), options}, {Device::gpu(), options}, 60);
 }
 
 TEST(RandomKernels, AreFixedByTheirSeedAndCoverTheLanguage) {

@@ -3,6 +3,7 @@
 #include <new>
 #include <string>
 
+#include "compiler/guard.hpp"
 #include "compiler/loaded_object.hpp"
 #include "compiler/target.hpp"
 #include "compiler/translate.hpp"
@@ -41,7 +42,7 @@ constexpr Functions functions{
             return answer(reply, [&] {
                 core::Unit unit;
                 core::RecordReader({request, size})(unit);
-                return core::RecordWriter()(translate(unit)).bytes();
+                return guarded([&] { return core::RecordWriter()(translate(unit)).bytes(); });
             });
         },
     .make_variant =
@@ -49,7 +50,7 @@ constexpr Functions functions{
             return answer(reply, [&] {
                 VariantRequest request;
                 core::RecordReader({bytes, size})(request);
-                return make_variant(request);
+                return guarded([&] { return make_variant(request); });
             });
         },
     .load =

@@ -46,7 +46,10 @@ public:
     const std::string& architecture() const override { return frontend_->architecture(); }
 
     CompiledCode compile(const Source& given) const override {
-        const PreparedSource prepared = prepare(given, frontend_->system_folders());
+        PreparedSource prepared = prepare(given, frontend_->system_folders());
+        if (frontend_->replaces_vendor_headers()) {
+            std::erase_if(prepared.source.include_folders, has_vendor_headers);
+        }
         Closure closure = gather_includes(prepared.source, frontend_->system_folders());
         CompiledCode code = fetch_or_build(prepared, closure);
         code.header_files = std::move(closure.header_files);

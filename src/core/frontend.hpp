@@ -55,6 +55,8 @@ public:
     virtual const std::string& identity() const = 0;
     /// The vendor's headers, searched after the caller's folders.
     virtual const std::vector<std::filesystem::path>& system_folders() const = 0;
+    /// Whether it has headers of its own in place of the vendor's, which then must not be found.
+    virtual bool replaces_vendor_headers() const { return false; }
     /// Wrong source is a result. Only a wrong flag or a broken compiler throws.
     virtual Translation translate(const Unit& unit) const = 0;
 };

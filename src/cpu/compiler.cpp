@@ -11,6 +11,7 @@ public:
     const std::string& architecture() const override { return architecture_; }
     const std::string& identity() const override { return identity_; }
     const std::vector<std::filesystem::path>& system_folders() const override { return no_folders_; }
+    bool replaces_vendor_headers() const override { return true; }
 
     core::Translation translate(const core::Unit& unit) const override {
         const std::string request = core::RecordWriter()(unit).bytes();

@@ -1,6 +1,8 @@
 // Kernels that must give the same on the CPU and on a GPU.
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <fstream>
 #include <limits>
 #include <numeric>
 
@@ -11,6 +13,7 @@ namespace {
 
 using ::testing::Each;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 using Language = Kernels;
 HEDDLE_ON_CPU_AND_GPU(Language);
@@ -175,6 +178,96 @@ TEST_P(Language, PrintfTakesEachKindOfArgument) {
     EXPECT_EQ(::testing::internal::GetCapturedStdout(), "-3 1.50 text 10000000000 z 100%\n");
 }
 
+TEST_P(Language, ABuiltInIndexIsAnOrdinaryValue) {
+    EXPECT_THAT(output_of<int>(R"(
+        __device__ int area(dim3 size) { return size.x * size.y; }
+        __global__ void k(int* y) {
+            auto place = threadIdx;
+            place.x += 10;
+            y[threadIdx.x] = place.x + area(threadIdx.x ? blockDim : gridDim);
+        })",
+                               Grid(1, 2), 2),
+                ElementsAre(11, 13));
+}
+
+TEST_P(Language, ASharedObjectsConstructorIsLeftOut) {
+    EXPECT_THAT(output_of<int>(R"(
+        struct Total { int sum; __device__ Total() : sum(-1) {} };
+        template <class T> __device__ T& one() { __shared__ T object; return object; }
+        __global__ void k(int* y) {
+            __shared__ Total totals[2];
+            if (threadIdx.x == 0) totals[1].sum = 3, one<Total>().sum = 4;
+            __syncthreads();
+            y[threadIdx.x] = totals[1].sum + one<Total>().sum;
+        })",
+                               Grid(1, 40), 40),
+                Each(7));
+}
+
+TEST_P(Language, WhatNvrtcLetsPassCompiles) {
+    EXPECT_THAT(output_of<int>(R"(
+        #include <vector_types.h>
+        #if defined(__x86_64__) || CUDART_VERSION < 11000
+        #error The macros are the host's.
+        #endif
+        __device__ int max(int a, int b) { return a > b ? a : b; }
+        __device__ __noinline__ int store(int* to, int value) { *to = value; }
+        __global__ void k(int* y) {
+            static __shared__ alignas(float4) char a[3];
+            __shared__ char alignas(32) b[3];
+            if ((size_t)a % 16 != 0 || (size_t)b % 32 != 0) return;
+            int first;
+            if (threadIdx.x == 0) first = y[3] + 5;
+            const int narrowed[] = {1.5f * __shfl_sync(~0u, first, 0)};
+            asm volatile("" ::: "memory");
+            switch (threadIdx.x) {
+                case 1: int twice = 2 * narrowed[0]; store(y, twice); break;
+                case 2: y[1] = max(narrowed[0], 3);
+            }
+            if (threadIdx.x != 3) goto end;
+            int last = 9;
+            #pragma unroll
+            y[2] = last;
+            end:;
+        })",
+                               Grid(1, 32), 4),
+                ElementsAre(14, 7, 9, 0));
+}
+
+TEST_P(Language, ObjectsOnTheHeapHaveVirtualFunctions) {
+    EXPECT_THAT(output_of<int>(R"(
+        struct Shape { __device__ virtual int area() const = 0; __device__ virtual ~Shape() {} };
+        struct Square : Shape { int side = 3; __device__ int area() const override { return side * side; } };
+        struct alignas(64) Line : Shape { __device__ int area() const override { return (size_t)this % 16; } };
+        __global__ void k(int* y) {
+            const Shape* shape = threadIdx.x ? (Shape*)new Square : new Line;
+            int* kept = (int*)malloc(sizeof(int));
+            *kept = shape->area();
+            delete shape;
+            y[threadIdx.x] = *kept + (clock64() > 0);
+            free(kept);
+        })",
+                               Grid(1, 2), 2),
+                ElementsAre(1, 10));
+}
+
+TEST_P(Language, FlagsChooseTheStandardTheFusingAndTheDefaultSpace) {
+    const auto result_with = [](const std::string& flag, const std::string& function) {
+        std::vector<float> y{1 + 0x1p-12F};
+        compile(function + "\n__global__ void k(float* y) { *y = f(*y); }", {.flags = {flag}})
+            .kernel("k")
+            .launch(Grid(1, 1), y);
+        return y[0];
+    };
+    const std::string year = "__device__ float f(float x) { return __cplusplus / 100 + __float2int_rd(x); }";
+    EXPECT_EQ(result_with("-std=c++14", year), 2015);
+    EXPECT_EQ(result_with("-std=c++20", year), 2021);
+    const std::string fusable = "__device__ float f(float x) { return x * x - 1; }";
+    EXPECT_EQ(result_with("--fmad=false", fusable), 0x1p-11F);
+    EXPECT_EQ(result_with("--fmad=true", fusable), 0x1p-11F + 0x1p-24F);
+    EXPECT_EQ(result_with("-default-device", "float f(float x) { return floorf(x) + blockDim.x; }"), 2);
+}
+
 std::string failure_of(const std::string& source) {
     try {
         std::vector<int> y(1);
@@ -186,16 +279,62 @@ std::string failure_of(const std::string& source) {
 }
 
 TEST(CpuKernels, WhatCannotRunIsNamedWithItsLine) {
-    using ::testing::HasSubstr;
-    EXPECT_THAT(failure_of("__global__ void k(int* y) {\n asm volatile(\"membar.gl;\"); }"),
-                HasSubstr("source.cu:2: error: inline PTX"));
-    EXPECT_THAT(failure_of("__device__ int f(int);\n__global__ void k(int* y) { *y = f(1); }"),
-                HasSubstr("source.cu:2: error: f(int) is used but not defined"));
-    EXPECT_THAT(failure_of("\n\n__global__ void k(int* y) { *y = z; }"), HasSubstr("source.cu:3:34: error"));
+    struct Case {
+        std::string before;
+        std::string body;
+        std::string named;
+    };
+    const std::vector<Case> cases{
+        {"", R"(asm volatile("membar.gl;");)", "inline PTX"},
+        {"", "*y = tex2D<float>(cudaTextureObject_t(*y), 1, 2);", "a texture cannot run"},
+        {"", "texture<float, 1, cudaReadModeElementType> old;", "a texture cannot run"},
+        {"", "surf2Dwrite(1, cudaSurfaceObject_t(*y), 0, 0);", "a surface cannot run"},
+        {"", "#include <cub/cub.cuh>\n", "CUB <cub/cub.cuh> cannot run"},
+        {"", "#include <thrust/sort.h>\n", "Thrust <thrust/sort.h> cannot run"},
+        {"__global__ void child() {}", "child<<<1, 1>>>();", "a launch from a kernel"},
+        {"#include <cooperative_groups.h>", "sync(cooperative_groups::this_grid());", "a barrier across the grid"},
+        {"__device__ int f(int);", "*y = f(1);", "f(int) is used but not defined"},
+        {R"(extern "C" __device__ int getpid();)", "*y = getpid();", "getpid is used but not defined"},
+        {"int f() { return 1; }", "*y = f();", "Mark a function that kernels call __device__"},
+        {"", "*y = __nvvm_read_ptx_sreg_smid();", "the GPU's instruction"},
+        {"", "*y = " + std::string(100000, '~') + "1;", "nests too deeply"},
+    };
+    for (const auto& [before, body, named] : cases) {
+        EXPECT_THAT(failure_of(before + "\n__global__ void k(int* y) {\n" + body + "}"),
+                    ::testing::AllOf(HasSubstr("source.cu:3:"), HasSubstr(named)));
+    }
+}
+
+TEST(CpuKernels, NoSourceEndsTheProcess) {
+    const auto failure_after = [](const std::string& text) {
+        return failure_of(text + "\n__global__ void k(int*) {}");
+    };
+    EXPECT_EQ(failure_after("#pragma clang __debug llvm_fatal_error"), "no failure");
+    EXPECT_EQ(failure_after(R"(__device__ __attribute__((section(".bss"))) int one = 1;)"), "no failure");
+    EXPECT_THAT(failure_after(R"(__device__ void f() { asm("trap;"); } __device__ auto pointer = f;)"),
+                HasSubstr("source.cu:1: error: inline PTX"));
+    EXPECT_THAT(failure_after("__device__ char huge[1ull << 40];"), HasSubstr("Use a buffer"));
+    EXPECT_THAT(failure_after("__global__ void j(int* y) { int a[1 << 30]; *y = a[*y]; }"),
+                HasSubstr("a thread may have"));
+#ifdef __x86_64__
+    // LLVM's back end has no instruction for this, which it treats as fatal.
+    EXPECT_THAT(failure_of(R"(__device__ int f() asm("llvm.vscale.i32"); __global__ void k(int* y) { *y = f(); })"),
+                HasSubstr("gave up on this source"));
+#endif
+}
+
+TEST(CpuKernels, AToolkitAmongTheIncludeFoldersIsPassedOver) {
+    const std::filesystem::path toolkit =
+        std::filesystem::path(::testing::TempDir()) / ("toolkit" + std::to_string(getpid()));
+    std::filesystem::create_directories(toolkit);
+    std::ofstream(toolkit / "cuda_fp16.h") << "#error This one is full of PTX.\n";
+    std::ofstream(toolkit / "cuda_fp16.hpp") << "\n";
+    EXPECT_NO_THROW(Device::cpu().compile("#include <cuda_fp16.h>\n__global__ void k(half*) {}",
+                                          {.include_folders = {toolkit.string()}}));
+    std::filesystem::remove_all(toolkit);
 }
 
 TEST(CpuKernels, AFailureNamesItsPlaceAndTheProcessGoesOn) {
-    using ::testing::HasSubstr;
     EXPECT_THAT(failure_of("__global__ void k(int* y) { __syncthreads(); assert(blockIdx.x * threadIdx.x != 126); }"),
                 HasSubstr("In block (2, 0, 0), thread (63, 0, 0): the assertion"));
     EXPECT_THAT(failure_of("__global__ void k(int* y) { if (threadIdx.x % 2) __syncwarp(); else __syncthreads(); }"),
@@ -203,6 +342,10 @@ TEST(CpuKernels, AFailureNamesItsPlaceAndTheProcessGoesOn) {
     EXPECT_THAT(failure_of("__device__ int f(int* y, int n) { return n == *y ? 0 : f(y, n + 1) / f(y, n + 2); }\n"
                            "__global__ void k(int* y) { *y = f(y, 1); }"),
                 HasSubstr("its recursion needs more"));
+    EXPECT_THAT(
+        failure_of("#include <cooperative_groups.h>\nusing namespace cooperative_groups;\n"
+                   "__global__ void k(int* y) { if (threadIdx.x) tiled_partition<64>(this_thread_block()).sync(); }"),
+        HasSubstr("all wait together"));
     EXPECT_EQ(failure_of("__global__ void k(int* y) { __syncthreads(); }"), "no failure");
 }
 

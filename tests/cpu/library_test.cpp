@@ -57,6 +57,49 @@ TEST_P(Library, VectorTypesAndIntegerFunctions) {
         })");
 }
 
+TEST_P(Library, PartsOfAWord) {
+    expect_checks(R"(
+        __global__ void k(int* results) {
+            const unsigned a = live(0x80ff7f01), b = live(0xff020103);
+            CHECK(__vadd4(a, b) == 0x7f018004 && __vaddus4(a, b) == 0xffff8004 && __vaddss4(a, b) == 0x80017f04);
+            CHECK(__vsub2(a, b) == 0x81fd7dfe && __vsubus2(a, b) == 0x7dfe && __vsubss4(b, a) == 0x7f038202);
+            CHECK(__vavgs4(a, b) == 0xbf014002 && __vavgu4(a, b) == 0xc0814002 && __vhaddu4(a, b) == 0xbf804002);
+            CHECK(__vabs4(a) == 0x80017f01 && __vabsss4(a) == 0x7f017f01 && __vneg2(a) == 0x7f0180ff);
+            CHECK(__vcmplts4(a, b) == 0xffff00ff && __vsetgtu4(a, b) == 0x00010100 && __vcmpeq2(a, a + 1) == 0xffff0000);
+            CHECK(__vsadu4(a, b) == 508 && __vsads2(a, b) == 0x7e03 + 0x7dfe && __vmaxs4(a, b) == 0xff027f03);
+            CHECK(__dp2a_lo(a, b, 1u) == 0x7f01 * 3 + 0x80ff + 1 && __dp2a_hi(int(a), int(b), 0) == 0x7f01 * 3);
+            CHECK(__fns(a, 0, 2) == 8 && __fns(a, 30, -1) == 23 && __fns(a, 1, 0) == ~0u && __fns(a, 31, 2) == ~0u);
+            bool first;
+            CHECK(__vimin3_s32(a, b, 5) == a && __viaddmax_s32_relu(a, 1, -5) == 0 && __vibmax_u32(a, b, &first) == b && !first);
+        })");
+}
+
+TEST_P(Library, HeadersOfConstantsComplexNumbersAndCopies) {
+    expect_checks(R"(
+        #include <cooperative_groups.h>
+        #include <cooperative_groups/memcpy_async.h>
+        #include <cuComplex.h>
+        #include <cuda_pipeline.h>
+        #include <math_constants.h>
+        namespace cg = cooperative_groups;
+        __device__ int table[] = {5, 6, 7, 8};
+        __global__ void k(int* results) {
+            CHECK(CUDART_PI_F == acosf(live(-1.0f)) && CUDART_LN2 == M_LN2 && isinf(CUDART_INF) && isnan(CUDART_NAN_F));
+            const cuComplex a = make_cuComplex(live(3), 4), quotient = cuCdivf(a, cuConjf(a));
+            CHECK(near(cuCabsf(a), 5) && cuCimagf(cuCmulf(a, a)) == 24 && near(quotient.x, -0.28) && near(quotient.y, 0.96));
+            const cuDoubleComplex huge = make_cuDoubleComplex(live(1e300), 1e300);
+            CHECK(near(cuCreal(cuCdiv(huge, huge)), 1));
+            __shared__ int by_group[4], by_thread[2];
+            cg::memcpy_async(cg::this_thread_block(), by_group, table, sizeof table);
+            __pipeline_memcpy_async(by_thread + threadIdx.x, table + 2, sizeof(int));
+            __pipeline_commit();
+            __pipeline_wait_prior(0);
+            cg::wait(cg::this_thread_block());
+            CHECK(by_group[3 - threadIdx.x] == 8 - threadIdx.x && by_thread[threadIdx.x] == 7);
+        })",
+                  Grid(1, 2));
+}
+
 TEST_P(Library, MathFunctions) {
     expect_checks(R"(
         __global__ void k(int* results) {
@@ -81,6 +124,10 @@ TEST_P(Library, MathFunctions) {
             CHECK(near(normcdfinv(live(0.975)), 1.959963984540054, 1e-14) && near(normcdff(h), 0.6914624613));
             CHECK(near(erfc(erfcinv(live(1e-300))), 1e-300, 1e-11) && isinf(erfinv(2 * d)) && isnan(erfinv(3 * d)));
             CHECK(near(erfcx(60 * d), 0.01879588886141675, 1e-14) && near(norm3df(2 * h, 2, 2), 3));
+            const float sides[] = {2 * h, 2, 2};
+            CHECK(near(normf(3, sides), 3) && near(rnormf(3, sides), 1 / 3.0) && scalbln(d, 3) == 4 && __isnanf(nan));
+            CHECK(near(jn(2, 2 * d), 0.1149034849319005, 1e-11) && near(yn(2, 2 * d), -1.650682606816254, 1e-11));
+            CHECK(near(cyl_bessel_i0(2 * d), 1.266065877752008, 1e-14) && near(cyl_bessel_i1f(-20 * h), -2670.988304));
         })");
 }
 
@@ -103,6 +150,7 @@ TEST_P(Library, RoundingIsAsAsked) {
             const double y = live(1 + 0x1p-27);
             CHECK(__fadd_rn(__fmul_rn(x, x), -1) == 0x1p-11f && fmaf(x, x, -1) == 0x1p-11f + 0x1p-24f);
             CHECK(__dmul_rn(y, y) - 1 == 0x1p-26 && __dadd_rn(y * y, -1) == 0x1p-26);
+            CHECK(__fma_ru(y, y, 0) == 1 + 0x1p-26 + 0x1p-52 && __fma_rz(y, -y, 0) == -1 - 0x1p-26 && __fma_rd(y, y, -1) > 0x1p-26);
             CHECK(__float_as_int(one) == 0x3f800000 && __double2hiint(one) == 0x3ff00000);
             CHECK(__uint_as_float(live(0xc0000000)) == -2 && __hiloint2double(live(0x3ff00000), -1) == 1 + 0x1p-20 - 0x1p-52);
         })");
@@ -122,7 +170,7 @@ TEST_P(Library, WarpsOfA2DBlockExchangeValues) {
             CHECK(__match_any_sync(~0u, lane / 4 * 0.1) == 0xfu << (lane & ~3));
             int same;
             CHECK(__match_all_sync(~0u, first, &same) == ~0u && same && __match_all_sync(~0u, lane, &same) == 0 && !same);
-        #if __CUDA_ARCH__ >= 800 || defined(__clang__)
+        #if __CUDA_ARCH__ >= 800 || defined(__HEDDLE_CPU__)
             const bool reduced = __reduce_add_sync(~0u, lane) == 496 && __reduce_min_sync(~0u, -lane) == -31 &&
                                  __reduce_or_sync(~0u, 1u << lane) == ~0u;
         #else
@@ -138,6 +186,7 @@ TEST_P(Library, Atomics) {
     expect_checks(R"(
         __device__ double total;
         __device__ unsigned long long bits;
+        __device__ float4 four = {0, 0, 0, 0.5f};
         __device__ float atomicMax(float* at, float value) { return __int_as_float(atomicMax((int*)at, __float_as_int(value))); }
         __global__ void k(int* results) {
             __shared__ int least, most, winners, owner;
@@ -155,6 +204,12 @@ TEST_P(Library, Atomics) {
             CHECK(least == -99 && most == 90 && up == 2 && down == 5 && winners == -1 && top == 99);
             CHECK(__ldcg(&total) == 4950 && bits == ~0ull << 36);
             CHECK(atomicExch(&sum, 3) == 50 && sum == 3 && atomicOr(&most, 1) == 90 && atomicAnd(&most, 7) == 91);
+        #if __CUDA_ARCH__ >= 900 || defined(__HEDDLE_CPU__)
+            atomicAdd(&four, make_float4(1, 2, 3, 4));
+        #else
+            four.w += 4;
+        #endif
+            CHECK(four.w == 4.5f);
         })",
                   Grid(1, 100));
 }
@@ -187,6 +242,11 @@ TEST_P(Library, HalfAndBfloat16) {
             const nv_bfloat16 big = live(256.0f);
             CHECK(bits(big) == 0x4380 && big + nv_bfloat16(1.0f) == big && float(big + nv_bfloat16(3.0f)) == 260);
             CHECK(bits(__int2bfloat16_rn(live(0x40400001))) == 0x4e81 && __high2float(__floats2bfloat162_rn(1, 2)) == 2);
+            volatile half kept = one;
+            kept = three;
+            half copy;
+            copy = kept;
+            CHECK(copy == three && __hgt2_mask(pair, __float2half2_rn(5)) == 0xffff0000 && bits(__hfma_relu(one, -three, one)) == 0);
             __shared__ half sum;
             if (threadIdx.x == 0) sum = 0;
             __syncthreads();
@@ -227,6 +287,9 @@ TEST_P(Library, CooperativeGroups) {
             CHECK(tile.ballot(i % 2) == 0xaa && tile.any(i == 9) == (i / 8 == 1) && tile.all(i > 0) == (i > 7));
             CHECK(cg::reduce(warp, 0.5f, cg::plus<float>()) == 16 && cg::reduce(tile, i, cg::greater<int>()) == (i | 7));
             CHECK(cg::inclusive_scan(tile, 2) == i % 8 * 2 + 2 && cg::exclusive_scan(warp, 1) == i % 32);
+            const cg::coalesced_group thirds = cg::labeled_partition(warp, i % 32 % 3), odd = cg::binary_partition(tile, i % 2);
+            CHECK(thirds.meta_group_rank() == i % 32 % 3 && thirds.thread_rank() == i % 32 / 3 && thirds.meta_group_size() == 3);
+            CHECK(odd.meta_group_rank() == i % 2 && cg::reduce(odd, i % 8, cg::plus<int>()) == 12 + i % 2 * 4);
             if (i % 3 == 0) {
                 // Which lanes are active together is not promised, so these hold for any.
                 const cg::coalesced_group active = cg::coalesced_threads();
@@ -235,6 +298,25 @@ TEST_P(Library, CooperativeGroups) {
             }
         })",
                   Grid({1, 1, 1}, {16, 4, 1}));
+}
+
+TEST_P(Library, TilesOfSeveralWarps) {
+    expect_checks(R"(
+        #include <cooperative_groups.h>
+        #include <cooperative_groups/reduce.h>
+        #include <cooperative_groups/scan.h>
+        namespace cg = cooperative_groups;
+        __global__ void k(int* results) {
+            __shared__ cg::block_tile_memory<256> memory;
+            const auto tile = cg::tiled_partition<128>(cg::this_thread_block(memory));
+            const int i = threadIdx.x, rank = i % 128;
+            CHECK(tile.thread_rank() == rank && tile.meta_group_rank() == i / 128 && tile.meta_group_size() == 2);
+            CHECK(cg::reduce(tile, i, cg::plus<int>()) == 127 * 64 + i / 128 * 16384 && tile.shfl(i, 70) == i - rank + 70);
+            CHECK(cg::inclusive_scan(tile, 2) == 2 * rank + 2 && cg::exclusive_scan(tile, rank) == rank * (rank - 1) / 2);
+            CHECK(!tile.any(i == 200) == (i < 128) && !tile.all(i != 99) == (i < 128));
+            CHECK(cg::tiled_partition<32>(tile).meta_group_rank() == rank / 32);
+        })",
+                  Grid(1, 256));
 }
 
 }  // namespace

@@ -13,22 +13,16 @@ namespace {
 /// These only permit less accuracy, or concern a GPU's code.
 constexpr auto of_no_effect = std::to_array<std::string_view>(
     {"use_fast_math", "prec-div", "prec-sqrt", "maxrregcount", "lineinfo", "generate-line-info", "G", "device-debug",
-     "extra-device-vectorization", "restrict", "dopt", "Xptxas", "ptxas-options", "diag-suppress"});
+     "extra-device-vectorization", "restrict", "dopt", "Xptxas", "ptxas-options", "diag-suppress", "device-int128"});
 
 }  // namespace
 
 std::vector<std::string> clang_arguments(const std::vector<std::string>& flags) {
-    // clang-format off
-    std::vector<std::string> arguments{
-        "-triple", "nvptx64-nvidia-cuda", "-aux-triple", "x86_64-pc-linux-gnu", "-target-cpu", "sm_75",
-        "-target-feature", "+ptx80", "-fcuda-is-device", "-x", "cuda", "-std=c++17", "-nostdsysteminc", "-nobuiltininc",
-        "-O2", "-disable-llvm-passes", "-ffp-contract=on", "-debug-info-kind=line-tables-only", "-ferror-limit", "20",
-        // Or a line table would leave out what a file's path shares with the working folder.
-        "-fdebug-compilation-dir=/",
-        // Kernels pun types freely, and NVRTC lets them narrow in braces.
-        "-relaxed-aliasing", "-Wno-c++11-narrowing",
-    };
-    // clang-format on
+    std::vector<std::string> arguments;
+    // On a GPU, a function that ends with no return statement just returns. Checked mode reports it.
+    if (std::ranges::count(flags, check_flag) == 0) {
+        arguments.emplace_back("-fno-strict-return");
+    }
     for (const std::string& flag : flags) {
         const std::string_view whole =
             std::string_view(flag).substr(std::min(flag.find_first_not_of('-'), flag.size()));
@@ -36,6 +30,8 @@ std::vector<std::string> clang_arguments(const std::vector<std::string>& flags) 
             arguments.push_back(fmt::format("-{}", whole));
         } else if (whole == "fmad=false" || whole == "fmad=true") {
             arguments.emplace_back(whole == "fmad=true" ? "-ffp-contract=on" : "-ffp-contract=off");
+        } else if (whole == "default-device" || whole == "device-as-default-execution-space") {
+            arguments.insert(arguments.end(), {"-include", "default_device.cuh"});
         } else if (whole == "w" || whole == "disable-warnings") {
             arguments.emplace_back("-w");
         } else if (flag != scalar_path_flag && flag != check_flag &&

@@ -7,23 +7,22 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
-#include <array>
 #include <string_view>
 
+#include "compiler/dialect.hpp"
 #include "compiler/flags.hpp"
+#include "compiler/invocation.hpp"
+#include "compiler/normalise.hpp"
+#include "compiler/prelude.hpp"
 #include "core/error.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
 
-constexpr auto device_headers = std::to_array<std::pair<std::string_view, std::string_view>>({
-#include "header_table.inc"
-});
-
+constexpr const char* prelude_file = "/heddle/prelude.pch";
 constexpr const char* main_file = "/heddle/main.cu";
 constexpr llvm::StringLiteral request_prefix = "__heddle_request_";
 
@@ -47,7 +46,7 @@ public:
         for (const clang::VarDecl* answer : answers_) {
             generator_.GetAddrOfGlobal(answer, false);
         }
-        for (const clang::Decl* declaration : context.getTranslationUnitDecl()->decls()) {
+        for (const clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
             const auto* request = llvm::dyn_cast<clang::VarDecl>(declaration);
             if (request != nullptr && request->getIdentifier() != nullptr &&
                 request->getName().starts_with(request_prefix)) {
@@ -84,6 +83,7 @@ public:
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang, llvm::StringRef) override {
+        follow_nvrtc(clang);
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), "kernels", &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), context_);
@@ -100,8 +100,18 @@ private:
     clang::CodeGenerator* generator_ = nullptr;
 };
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const core::Unit& unit) {
-    const auto memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+std::string_view prelude_for(const clang::LangOptions& language) {
+    const char* standard = clang::LangStandard::getLangStandardForKind(language.LangStd).getName();
+    const std::string_view prelude = precompiled_prelude(standard);
+    if (prelude.empty()) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler takes -std=c++11 to -std=c++20, but got {}.", standard);
+    }
+    return prelude;
+}
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const core::Unit& unit, std::string_view prelude) {
+    const auto memory = device_headers();
+    memory->addFile(prelude_file, 0, llvm::MemoryBuffer::getMemBuffer(prelude));
     const auto add = [&](const std::string& path, std::string_view text) {
         memory->addFile(path, 0, llvm::MemoryBuffer::getMemBufferCopy(text));
     };
@@ -112,9 +122,6 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const core::Unit& unit)
     add(main_file, text);
     for (const auto& [name, header] : unit.headers) {
         add("/heddle/given/" + name, header);
-    }
-    for (const auto& [name, header] : device_headers) {
-        add(fmt::format("/heddle/{}", name), header);
     }
     auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
     files->pushOverlay(memory);
@@ -130,22 +137,21 @@ std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& c
     for (const std::string& folder : unit.include_folders) {
         arguments.push_back("-I" + folder);
     }
-    arguments.insert(arguments.end(), {"-isystem", "/heddle/headers", "-include", "prelude.cuh", main_file});
-    std::vector<const char*> pointers(arguments.size());
-    std::ranges::transform(arguments, pointers.begin(), &std::string::c_str);
+    // One prelude serves every flag but -std, since the others act only when code is generated.
+    arguments.insert(arguments.end(), {"-include-pch", prelude_file, "-fno-validate-pch", main_file});
 
     llvm::raw_string_ostream log(translation.log);
     clang::CompilerInstance clang;
-    clang.createDiagnostics(new clang::TextDiagnosticPrinter(log, &clang.getDiagnosticOpts()));
-    if (!clang::CompilerInvocation::CreateFromArgs(clang.getInvocation(), pointers, clang.getDiagnostics())) {
+    if (!configure(clang, arguments, log)) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler refused a flag: {}", translation.log);
     }
-    // Again, now that the options of warnings are known.
-    clang.createDiagnostics(new clang::TextDiagnosticPrinter(log, &clang.getDiagnosticOpts()));
-    clang.setVerboseOutputStream(log);
-    clang.createFileManager(files_of(unit));
+    clang.createFileManager(files_of(unit, prelude_for(clang.getLangOpts())));
     Action action(context, translation.requested_symbols);
-    return clang.ExecuteAction(action) ? std::move(action.module) : nullptr;
+    if (!clang.ExecuteAction(action) || action.module == nullptr) {
+        return nullptr;
+    }
+    normalise(*action.module);
+    return std::move(action.module);
 }
 
 }  // namespace heddle::cpu::plugin

@@ -5,7 +5,9 @@
 #include <llvm/IR/Module.h>
 
 #include "check/compiler/instrument.hpp"
+#include "compiler/advice.hpp"
 #include "compiler/flags.hpp"
+#include "compiler/guard.hpp"
 #include "compiler/lower.hpp"
 #include "compiler/parse.hpp"
 #include "compiler/survey.hpp"
@@ -18,14 +20,17 @@ namespace heddle::cpu::plugin {
 
 core::Translation translate(const core::Unit& unit) {
     llvm::LLVMContext context;
+    guard(context);
     core::Translation translation;
     const std::unique_ptr<llvm::Module> module = parse(unit, context, translation);
     if (module == nullptr) {
+        advise(translation);
         return translation;
     }
     const Survey found = survey(*module);
     if (!found.errors.empty()) {
         translation.log += found.errors;
+        advise(translation);
         return translation;
     }
     for (const llvm::GlobalVariable* variable : found.variables) {

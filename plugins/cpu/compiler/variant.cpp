@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/guard.hpp"
 #include "compiler/scalar.hpp"
 #include "core/error.hpp"
 #include "vector/vectorise.hpp"
@@ -76,6 +77,7 @@ std::uint64_t bytes_on_stack(const llvm::Module& module) {
 class Variant {
 public:
     Variant(const VariantRequest& request, const Target& target) : request_(request), target_(target) {
+        guard(context_);
         auto read = llvm::parseBitcodeFile({request.bitcode, "kernels"}, context_);
         if (!read) {
             core::fail(HEDDLE_ERROR_INTERNAL, "Cannot read a compiled kernel: {}", llvm::toString(read.takeError()));

@@ -1,4 +1,4 @@
-// Cooperative groups: blocks, tiles of up to a warp, the active lanes of a warp, and a thread's place in its grid.
+// Cooperative groups: blocks and their tiles, some lanes of a warp, and a thread's place in its grid.
 #pragma once
 #pragma clang system_header
 
@@ -18,6 +18,7 @@ public:
         return lanes_ == 0 ? blockDim.x * blockDim.y * blockDim.z : __popc(lanes_);
     }
     __HEDDLE_INLINE unsigned num_threads() const { return size(); }
+    __HEDDLE_INLINE unsigned __lanes() const { return lanes_; }
 
 protected:
     unsigned lanes_;
@@ -53,7 +54,8 @@ public:
     static __HEDDLE_INLINE dim3 block_index() { return blockIdx; }
     static __HEDDLE_INLINE dim3 group_dim() { return gridDim; }
     static __HEDDLE_INLINE dim3 dim_blocks() { return gridDim; }
-    static __device__ void sync() __attribute__((unavailable("a CPU does not run all blocks of a grid at once")));
+    static __HEDDLE_INLINE bool is_valid() { return false; }
+    static __HEDDLE_REFUSED("a barrier across the grid") void sync();
 };
 
 // What groups within a warp share. `Group` turns a rank into a lane, and a set of lanes into a set of ranks.
@@ -105,17 +107,11 @@ __HEDDLE_INLINE unsigned __tile_lanes(unsigned size) {
     return ~0u >> (32 - size) << (__heddle::lane() & -size);
 }
 
-template <unsigned Size, class Parent = void>
-class thread_block_tile;
-
 template <unsigned Size>
-class thread_block_tile<Size, void> : public __warp_group<thread_block_tile<Size>> {
-    static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                  "on a CPU, a tile has 1, 2, 4, 8, 16 or 32 threads");
-
+class __narrow_tile : public __warp_group<__narrow_tile<Size>> {
 public:
-    __HEDDLE_INLINE thread_block_tile(unsigned rank_in_parent, unsigned parent_size)
-        : __warp_group<thread_block_tile>(__tile_lanes(Size), rank_in_parent / Size, (parent_size + Size - 1) / Size) {}
+    __HEDDLE_INLINE __narrow_tile(unsigned rank_in_parent, unsigned parent_size)
+        : __warp_group<__narrow_tile>(__tile_lanes(Size), rank_in_parent / Size, (parent_size + Size - 1) / Size) {}
 
     static __HEDDLE_CONSTEXPR unsigned size() { return Size; }
     static __HEDDLE_CONSTEXPR unsigned num_threads() { return Size; }
@@ -129,6 +125,80 @@ public:
     static __HEDDLE_INLINE unsigned __ranks(unsigned lanes) { return (lanes & __tile_lanes(Size)) >> __lane(0); }
 };
 
+// Several warps. The run time has no barrier for part of a block, so all of a block's tiles must wait together.
+template <unsigned Size>
+class __wide_tile {
+public:
+    __HEDDLE_INLINE __wide_tile(unsigned rank_in_parent, unsigned parent_size)
+        : meta_rank_(rank_in_parent / Size), meta_size_(parent_size / Size) {}
+
+    static __HEDDLE_CONSTEXPR unsigned size() { return Size; }
+    static __HEDDLE_CONSTEXPR unsigned num_threads() { return Size; }
+    static __HEDDLE_INLINE unsigned thread_rank() { return __heddle::thread_rank() % Size; }
+    __HEDDLE_INLINE unsigned meta_group_rank() const { return meta_rank_; }
+    __HEDDLE_INLINE unsigned meta_group_size() const { return meta_size_; }
+
+    static __HEDDLE_INLINE void sync() {
+        if (__syncthreads_count(1) != thread_block::size()) {
+            __heddle_assert_fail("on the CPU, a block's tiles of over 32 threads all wait together", __FILE__,
+                                 __LINE__);
+        }
+    }
+
+    // The last thread of each warp gives a value. Combines those of the tile's first `warps`.
+    template <class Value, class Operation>
+    static __HEDDLE_INLINE Value __fold_warps(Value value, unsigned warps, Operation operation) {
+        const Value* values = publish(value, 31);
+        Value result = values[0];
+        for (unsigned warp = 1; warp < warps; ++warp) {
+            result = operation(result, values[warp]);
+        }
+        return result;
+    }
+    template <class Value>
+    static __HEDDLE_INLINE Value shfl(Value value, unsigned rank) {
+        return publish(value, rank % 32)[rank % Size / 32];
+    }
+    static __HEDDLE_INLINE int any(int predicate) {
+        return __fold_warps(__any_sync(~0u, predicate), Size / 32, [](int a, int b) { return a | b; });
+    }
+    static __HEDDLE_INLINE int all(int predicate) { return !any(!predicate); }
+
+private:
+    // Gives the values of one lane of each of the tile's warps.
+    template <class Value>
+    static __HEDDLE_INLINE const Value* publish(Value value, unsigned lane) {
+        __shared__ __align__(16) char bytes[32 * sizeof(Value)];
+        Value* values = reinterpret_cast<Value*>(bytes) + __heddle::thread_rank() / Size * (Size / 32);
+        sync();
+        if (__heddle::lane() == lane) {
+            values[thread_rank() / 32] = value;
+        }
+        sync();
+        return values;
+    }
+
+    unsigned meta_rank_;
+    unsigned meta_size_;
+};
+
+template <unsigned Size>
+__device__ __heddle::If<(Size <= 32), __narrow_tile<Size>> __tile_for();
+template <unsigned Size>
+__device__ __heddle::If<(Size > 32), __wide_tile<Size>> __tile_for();
+
+template <unsigned Size, class Parent = void>
+class thread_block_tile;
+
+template <unsigned Size>
+class thread_block_tile<Size, void> : public decltype(__tile_for<Size>()) {
+    static_assert(Size >= 1 && Size <= 1024 && (Size & (Size - 1)) == 0, "a tile's size is a power of two");
+    using Base = decltype(__tile_for<Size>());
+
+public:
+    using Base::Base;
+};
+
 template <unsigned Size, class Parent>
 class thread_block_tile : public thread_block_tile<Size> {
 public:
@@ -137,7 +207,7 @@ public:
 
 class coalesced_group : public __warp_group<coalesced_group> {
 public:
-    __HEDDLE_INLINE explicit coalesced_group(unsigned lanes) : __warp_group(lanes, 0, 1) {}
+    using __warp_group::__warp_group;
 
     __HEDDLE_INLINE unsigned __lane(unsigned rank) const {
         unsigned rest = lanes_;
@@ -155,11 +225,19 @@ public:
     }
 };
 
+// Older GPUs need this memory for wide tiles.
+template <unsigned most_threads = 1024>
+struct block_tile_memory {};
+
 // clang-format off
+template <unsigned n> __HEDDLE_INLINE thread_block this_thread_block(block_tile_memory<n>&) { return {}; }
 __HEDDLE_INLINE thread_block this_thread_block() { return {}; }
 __HEDDLE_INLINE grid_group this_grid() { return {}; }
 __HEDDLE_INLINE thread_block_tile<1> this_thread() { return {0, 1}; }
-__HEDDLE_INLINE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
+__HEDDLE_INLINE coalesced_group coalesced_threads() { return {__activemask(), 0, 1}; }
+
+__HEDDLE_REFUSED("a barrier across the grid") void sync(const grid_group&);
+__HEDDLE_REFUSE(this_cluster, "a cluster of blocks")
 
 template <class Group> __HEDDLE_INLINE void sync(const Group& group) { group.sync(); }
 template <class Group> __HEDDLE_INLINE auto thread_rank(const Group& group) { return group.thread_rank(); }
@@ -167,7 +245,7 @@ template <class Group> __HEDDLE_INLINE auto group_size(const Group& group) { ret
 // clang-format on
 
 template <class Group>
-constexpr bool __has_tiles = __is_base_of(thread_group, Group) && !__is_same(Group, coalesced_group);
+constexpr bool __has_tiles = !__is_same(Group, grid_group) && !__is_same(Group, coalesced_group);
 
 template <unsigned Size, class Parent, __heddle::If<__has_tiles<Parent>> = 0>
 __HEDDLE_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
@@ -180,6 +258,45 @@ __HEDDLE_INLINE thread_group tiled_partition(const Parent&, unsigned size) {
         __heddle_assert_fail("a tile has 1, 2, 4, 8, 16 or 32 threads", __FILE__, __LINE__);
     }
     return thread_group(__tile_lanes(size));
+}
+
+// Divides lanes of a warp by their labels. The parts are in the order of their lowest lanes.
+template <class Parent, class Label>
+__HEDDLE_INLINE coalesced_group labeled_partition(const __warp_group<Parent>& parent, Label label) {
+    const unsigned lanes = __match_any_sync(parent.__lanes(), label);
+    const unsigned lowest = lanes & -lanes;
+    const unsigned leaders = __ballot_sync(parent.__lanes(), lowest == 1u << __heddle::lane());
+    return {lanes, unsigned(__popc(leaders & (lowest - 1))), unsigned(__popc(leaders))};
+}
+
+template <class Parent>
+__HEDDLE_INLINE coalesced_group binary_partition(const __warp_group<Parent>& parent, bool side) {
+    const unsigned chosen = __ballot_sync(parent.__lanes(), side);
+    const unsigned lanes = side ? chosen : parent.__lanes() & ~chosen;
+    const bool is_divided = lanes != parent.__lanes();
+    return {lanes, is_divided && side, 1u + is_divided};
+}
+
+template <class Parent>
+__HEDDLE_INLINE coalesced_group labeled_partition(const __warp_group<Parent>& parent, bool label) {
+    return binary_partition(parent, label);
+}
+
+__HEDDLE_INLINE coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+    return labeled_partition(parent, parent.thread_rank() / size);
+}
+
+template <class Group, class Function, class... Arguments>
+__HEDDLE_INLINE void invoke_one(const Group& group, Function&& function, Arguments&&... arguments) {
+    if (group.thread_rank() == 0) {
+        function(std::forward<Arguments>(arguments)...);
+    }
+}
+
+template <class Group, class Function, class... Arguments>
+__HEDDLE_INLINE auto invoke_one_broadcast(const Group& group, Function&& function, Arguments&&... arguments) {
+    using Result = decltype(function(std::forward<Arguments>(arguments)...));
+    return group.shfl(group.thread_rank() == 0 ? function(std::forward<Arguments>(arguments)...) : Result(), 0);
 }
 
 }  // namespace cooperative_groups

@@ -23,8 +23,12 @@ struct __align__(2) __HEDDLE_ONE {
     // From the other 16-bit format.
     template <class Value, class = decltype(Value::__x)>
     __HEDDLE_INLINE explicit __HEDDLE_ONE(Value x) : __HEDDLE_ONE(float(x)) {}
+    // As templates these leave the type trivial to copy.
+    template <int = 0> __HEDDLE_INLINE __HEDDLE_ONE(const volatile __HEDDLE_ONE& other) : __x(other.__x) {}
+    template <int = 0> __HEDDLE_INLINE void operator=(__HEDDLE_ONE other) volatile { __x = other.__x; }
 
     __HEDDLE_CONSTEXPR operator __HEDDLE_RAW(__HEDDLE_ONE)() const { return {__x}; }
+    __HEDDLE_INLINE operator __HEDDLE_RAW(__HEDDLE_ONE)() const volatile { return {__x}; }
     __HEDDLE_INLINE operator float() const { return __HEDDLE_FORMAT::widen(__x); }
     __HEDDLE_INLINE operator float() const volatile { return __HEDDLE_FORMAT::widen(__x); }
     template <class Value, __heddle::If<__is_integral(Value) && !__is_same(Value, bool)> = 0>
@@ -51,6 +55,8 @@ __HEDDLE_INLINE short __HEDDLE_NAME(__, _as_short)(__HEDDLE_ONE x) { return x.__
 __HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__float2, )(float x) { return x; }
 __HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__double2, )(double x) { return x; }
 __HEDDLE_INLINE float __HEDDLE_NAME(__, 2float)(__HEDDLE_ONE x) { return x; }
+__HEDDLE_INLINE signed char __HEDDLE_NAME(__, 2char_rz)(__HEDDLE_ONE x) { return (signed char)x; }
+__HEDDLE_INLINE unsigned char __HEDDLE_NAME(__, 2uchar_rz)(__HEDDLE_ONE x) { return (unsigned char)x; }
 
 #define __HEDDLE_NARROW_FROM(before, Value) \
     __HEDDLE_ROUNDED(__HEDDLE_NAME(before, ), __HEDDLE_ONE, (Value x), \
@@ -118,6 +124,10 @@ __HEDDLE_NARROW1(__hneg, __hneg2, -a)
 __HEDDLE_NARROW1(__habs, __habs2, fabsf(a))
 __HEDDLE_NARROW3(__hfma, __hfma2, __heddle::odd_multiply_add(a, b, c))
 __HEDDLE_NARROW3(__hfma_sat, __hfma2_sat, __saturatef(__hfma(a, b, c)))
+__HEDDLE_NARROW3(__hfma_relu, __hfma2_relu, float(__hfma(a, b, c)) <= 0 ? 0.0f : float(__hfma(a, b, c)))
+__HEDDLE_INLINE __HEDDLE_TWO __hcmadd(__HEDDLE_TWO a, __HEDDLE_TWO b, __HEDDLE_TWO c) {
+    return {__hfma(-a.y, b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
+}
 
 #define __HEDDLE_NARROW_STEP(Value, twice, sign, one) \
     __HEDDLE_INLINE Value& operator twice(Value& a) { return a = a sign one; } \
@@ -136,6 +146,9 @@ __HEDDLE_INLINE int __hisinf(__HEDDLE_ONE a) { return (float(a) == __INFINITY__)
     __HEDDLE_INLINE bool __h##name(__HEDDLE_ONE a, __HEDDLE_ONE b) { return result; } \
     __HEDDLE_INLINE bool __hb##name##2(__HEDDLE_TWO a, __HEDDLE_TWO b) { \
         return __h##name(a.x, b.x) && __h##name(a.y, b.y); \
+    } \
+    __HEDDLE_INLINE unsigned __h##name##2_mask(__HEDDLE_TWO a, __HEDDLE_TWO b) { \
+        return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u; \
     } \
     __HEDDLE_INLINE __HEDDLE_TWO __h##name##2(__HEDDLE_TWO a, __HEDDLE_TWO b) { \
         return {__h##name(a.x, b.x), __h##name(a.y, b.y)}; \
@@ -163,10 +176,10 @@ __HEDDLE_NARROW_MATH(sqrt) __HEDDLE_NARROW_MATH(rsqrt) __HEDDLE_NARROW_MATH(sin)
 __HEDDLE_NARROW_MATH(exp) __HEDDLE_NARROW_MATH(exp2) __HEDDLE_NARROW_MATH(exp10) __HEDDLE_NARROW_MATH(tanh)
 __HEDDLE_NARROW_MATH(log) __HEDDLE_NARROW_MATH(log2) __HEDDLE_NARROW_MATH(log10)
 __HEDDLE_NARROW_MATH(floor) __HEDDLE_NARROW_MATH(ceil) __HEDDLE_NARROW_MATH(trunc) __HEDDLE_NARROW_MATH(rint)
+__HEDDLE_NARROW1(htanh_approx, h2tanh_approx, tanhf(a))
 __HEDDLE_NARROW1(hrcp, h2rcp, 1 / float(a))
-    // clang-format on
 
-    __HEDDLE_INLINE __HEDDLE_ONE atomicAdd(__HEDDLE_ONE* address, __HEDDLE_ONE value) {
+__HEDDLE_INLINE __HEDDLE_ONE atomicAdd(__HEDDLE_ONE* address, __HEDDLE_ONE value) {
     const auto add = [=](unsigned short old)
                          __attribute__((nodebug)) { return (__builtin_bit_cast(__HEDDLE_ONE, old) + value).__x; };
     return __builtin_bit_cast(__HEDDLE_ONE, __heddle::update(&address->__x, add));
@@ -176,6 +189,7 @@ __HEDDLE_NARROW1(hrcp, h2rcp, 1 / float(a))
 __HEDDLE_INLINE __HEDDLE_TWO atomicAdd(__HEDDLE_TWO* address, __HEDDLE_TWO value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
 }
+// clang-format on
 
 #undef __HEDDLE_ONE
 #undef __HEDDLE_TWO

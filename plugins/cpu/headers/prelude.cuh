@@ -1,4 +1,4 @@
-// What NVRTC has built in, for kernels that run on a CPU. Every compile parses this, so it is kept compact.
+// What NVRTC has built in, for kernels that run on a CPU. The build precompiles it.
 #pragma once
 #pragma clang system_header
 
@@ -7,6 +7,8 @@
 #include "prelude/library.cuh"
 #include "prelude/math.cuh"
 #include "prelude/memory.cuh"
+#include "prelude/packed.cuh"
+#include "prelude/refused.cuh"
 #include "prelude/rounding.cuh"
 #include "prelude/runtime.cuh"
 #include "prelude/special.cuh"

@@ -4,6 +4,8 @@
 #include <gnu/lib-names.h>
 
 #include <algorithm>
+#include <cfenv>
+#include <cmath>
 #include <string>
 
 #include "check/runtime/checker.hpp"
@@ -24,6 +26,16 @@ struct Symbol {
         : name(symbol), address(reinterpret_cast<void*>(function)), waits(waits_for_others) {}
 };
 
+double directed_fma(double a, double b, double c, int direction) {
+    // The volatile accesses keep the arithmetic between the two changes of mode.
+    volatile double value = a;
+    const int usual = std::fegetround();
+    std::fesetround(std::array{FE_DOWNWARD, FE_TOWARDZERO, FE_UPWARD}[direction + 1]);
+    value = std::fma(value, b, c);
+    std::fesetround(usual);
+    return value;
+}
+
 const Symbol* find(std::string_view name) {
     static const std::array symbols{
         Symbol(thread_function, running_thread),
@@ -40,6 +52,7 @@ const Symbol* find(std::string_view name) {
         Symbol("__heddle_trap", trap),
         Symbol("__heddle_c_malloc", allocate),
         Symbol("__heddle_c_free", deallocate),
+        Symbol("__heddle_directed_fma", directed_fma),
     };
     const auto* found = std::ranges::find(symbols, name, &Symbol::name);
     return found == symbols.end() ? nullptr : found;
@@ -61,7 +74,13 @@ void* runtime_symbol(std::string_view name) {
     // The headers reach the C library with this prefix, and LLVM's own calls of it have none.
     constexpr std::string_view prefix = "__heddle_c_";
     static void* const math_and_c = dlopen(LIBM_SO, RTLD_NOW);
-    return dlsym(math_and_c, std::string(name.substr(name.starts_with(prefix) ? prefix.size() : 0)).c_str());
+    const std::string plain(name.substr(name.starts_with(prefix) ? prefix.size() : 0));
+    if (void* function = dlsym(math_and_c, plain.c_str())) {
+        return function;
+    }
+    // For the arithmetic that the processor lacks, such as a 128-bit division.
+    static void* const arithmetic = dlopen(LIBGCC_S_SO, RTLD_NOW);
+    return dlsym(arithmetic, plain.c_str());
 }
 
 bool waits_for_other_threads(std::string_view function) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/source/includes.hpp"
 #include "core/source/tokens.hpp"
 
@@ -57,6 +58,10 @@ std::optional<std::string> take_option(std::span<const std::string>& flags, std:
 }
 
 }  // namespace
+
+bool has_vendor_headers(const fs::path& folder) {
+    return is_file(folder / "cuda_fp16.hpp") || is_file(folder / "cuda/std/version");
+}
 
 PreparedSource prepare(Source source, const std::vector<fs::path>& system_folders) {
     PreparedSource prepared;

@@ -16,4 +16,7 @@ struct PreparedSource {
 
 PreparedSource prepare(Source source, const std::vector<std::filesystem::path>& system_folders);
 
+/// Whether it is one of the include folders of a CUDA toolkit.
+bool has_vendor_headers(const std::filesystem::path& folder);
+
 }  // namespace heddle::core

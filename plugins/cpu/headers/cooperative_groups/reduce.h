@@ -21,12 +21,17 @@ __HEDDLE_OPERATION(bit_or, a | b)
 __HEDDLE_OPERATION(bit_xor, a ^ b)
 
 template <unsigned Size, class Value, class Operation>
-__HEDDLE_INLINE Value reduce(const thread_block_tile<Size>& tile, Value value, Operation operation) {
+__HEDDLE_INLINE Value reduce(const __narrow_tile<Size>& tile, Value value, Operation operation) {
 #pragma unroll
     for (unsigned distance = Size / 2; distance != 0; distance /= 2) {
         value = operation(value, tile.shfl_xor(value, distance));
     }
     return value;
+}
+
+template <unsigned Size, class Value, class Operation>
+__HEDDLE_INLINE Value reduce(const __wide_tile<Size>& tile, Value value, Operation operation) {
+    return tile.__fold_warps(reduce(tiled_partition<32>(tile), value, operation), Size / 32, operation);
 }
 
 template <class Value, class Operation>

@@ -5,8 +5,8 @@
 
 // clang-format off
 #define __HEDDLE_MIN_MAX(minimum, maximum, Result, A, B) \
-    __HEDDLE_INLINE Result minimum(A a, B b) { return __heddle::lesser<Result>(a, b); } \
-    __HEDDLE_INLINE Result maximum(A a, B b) { return __heddle::greater<Result>(a, b); }
+    __HEDDLE_PREFERRED Result minimum(A a, B b) { return __heddle::lesser<Result>(a, b); } \
+    __HEDDLE_PREFERRED Result maximum(A a, B b) { return __heddle::greater<Result>(a, b); }
 #define __HEDDLE_INTEGER(T) \
     __HEDDLE_MIN_MAX(min, max, T, T, T) \
     __HEDDLE_MIN_MAX(min, max, unsigned T, unsigned T, unsigned T) \
@@ -31,6 +31,9 @@ __HEDDLE_INLINE int __ffs(int x) { return __builtin_ffs(x); }
 __HEDDLE_INLINE int __ffsll(long long x) { return __builtin_ffsll(x); }
 __HEDDLE_INLINE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __HEDDLE_INLINE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
+__HEDDLE_INLINE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__HEDDLE_INLINE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__HEDDLE_INLINE unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 __HEDDLE_INLINE unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
 __HEDDLE_INLINE int __mul24(int a, int b) { return unsigned(a << 8 >> 8) * unsigned(b << 8 >> 8); }
@@ -61,18 +64,24 @@ __HEDDLE_FUNNEL_SHIFT(__funnelshift_rc, >> min(n, 32u))
 
 __HEDDLE_INLINE unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
     unsigned result = 0;
+#pragma unroll
     for (int i = 0; i < 4; ++i) {
         result |= (__heddle::join(low, high) >> 8 * (selector >> 4 * i & 7) & 0xff) << 8 * i;
     }
     return result;
 }
 
-#define __HEDDLE_DOT4(T, Bytes)                                                         \
-    __HEDDLE_INLINE T __dp4a(Bytes a, Bytes b, T sum) {                                 \
-        return unsigned(sum) + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;           \
-    }                                                                                   \
-    __HEDDLE_INLINE T __dp4a(T a, T b, T sum) {                                         \
-        return __dp4a(__builtin_bit_cast(Bytes, a), __builtin_bit_cast(Bytes, b), sum); \
+// The place of the set bit that is the `offset`th from `base`, upwards or downwards, or all ones if there is none.
+__HEDDLE_INLINE unsigned __fns(unsigned mask, unsigned base, int offset) {
+    if (offset == 0) {
+        return mask >> base & 1 ? base : ~0u;
     }
-__HEDDLE_DOT4(int, char4)
-__HEDDLE_DOT4(unsigned, uchar4)
+    const int step = offset > 0 ? 1 : -1;
+    for (unsigned place = base; place < 32; place += step) {
+        offset -= mask >> place & 1 ? step : 0;
+        if (offset == 0) {
+            return place;
+        }
+    }
+    return ~0u;
+}

@@ -6,6 +6,8 @@
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
+#define CUDART_VERSION 13000
+#define __HEDDLE_CPU__ 1
 #define __INFINITY__ __builtin_inff()
 #define __NAN__ __builtin_nanf("")
 
@@ -27,6 +29,9 @@
 #define __HEDDLE_INLINE inline __attribute__((device, always_inline, nodebug))
 // For what a constant's initialiser may call: Clang takes that for host code.
 #define __HEDDLE_CONSTEXPR constexpr __attribute__((host, device, always_inline, nodebug))
+// For what a source may define too, as NVRTC lets it. The condition makes this one distinct, and the one that is
+// called.
+#define __HEDDLE_PREFERRED __HEDDLE_INLINE __attribute__((enable_if(true, "")))
 
 namespace __heddle {
 

@@ -22,6 +22,10 @@ __device__ void* __heddle_c_malloc(size_t size);
 __device__ void __heddle_c_free(void* memory);
 }
 
+namespace std {
+enum class align_val_t : size_t;
+}  // namespace std
+
 // clang-format off
 static __HEDDLE_INLINE void* malloc(size_t size) { return __heddle_c_malloc(size); }
 static __HEDDLE_INLINE void free(void* memory) { __heddle_c_free(memory); }
@@ -40,35 +44,50 @@ __HEDDLE_INLINE void operator delete(void* memory) noexcept { free(memory); }
 __HEDDLE_INLINE void operator delete[](void* memory) noexcept { free(memory); }
 __HEDDLE_INLINE void operator delete(void* memory, size_t) noexcept { free(memory); }
 __HEDDLE_INLINE void operator delete[](void* memory, size_t) noexcept { free(memory); }
-// clang-format on
 
-namespace std {
+// An object that needs more alignment than malloc's has the allocation's start just before it.
+#define __HEDDLE_OVERALIGNED(...) \
+    __HEDDLE_INLINE void* operator new __VA_ARGS__(size_t size, std::align_val_t step) { \
+        char* start = (char*)malloc(size + size_t(step)); \
+        char* object = start + (size_t(step) - size_t(start) % size_t(step)); \
+        ((void**)object)[-1] = start; \
+        return object; \
+    } \
+    __HEDDLE_INLINE void operator delete __VA_ARGS__(void* object, std::align_val_t) noexcept { \
+        free(object == nullptr ? nullptr : ((void**)object)[-1]); \
+    } \
+    __HEDDLE_INLINE void operator delete __VA_ARGS__(void* object, size_t, std::align_val_t step) noexcept { \
+        operator delete(object, step); \
+    }
+__HEDDLE_OVERALIGNED() __HEDDLE_OVERALIGNED([])
+    // clang-format on
 
-template <class T>
-__HEDDLE_CONSTEXPR __remove_reference_t(T)&& move(T&& value) noexcept {
-    return static_cast<__remove_reference_t(T)&&>(value);
-}
-template <class T>
-__HEDDLE_CONSTEXPR T&& forward(__remove_reference_t(T)& value) noexcept {
-    return static_cast<T&&>(value);
-}
-template <class T>
-__HEDDLE_CONSTEXPR T&& forward(__remove_reference_t(T)&& value) noexcept {
-    return static_cast<T&&>(value);
-}
+    namespace std {
+    template <class T>
+    __HEDDLE_CONSTEXPR __remove_reference_t(T)&& move(T && value) noexcept {
+        return static_cast<__remove_reference_t(T)&&>(value);
+    }
+    template <class T>
+    __HEDDLE_CONSTEXPR T&& forward(__remove_reference_t(T)& value) noexcept {
+        return static_cast<T&&>(value);
+    }
+    template <class T>
+    __HEDDLE_CONSTEXPR T&& forward(__remove_reference_t(T)&& value) noexcept {
+        return static_cast<T&&>(value);
+    }
 
-// The compiler fills in the two members.
-template <class T>
-class initializer_list {
-public:
-    using value_type = T;
-    __HEDDLE_CONSTEXPR const T* begin() const noexcept { return first_; }
-    __HEDDLE_CONSTEXPR const T* end() const noexcept { return first_ + size_; }
-    __HEDDLE_CONSTEXPR size_t size() const noexcept { return size_; }
+    // The compiler fills in the two members.
+    template <class T>
+    class initializer_list {
+    public:
+        using value_type = T;
+        __HEDDLE_CONSTEXPR const T* begin() const noexcept { return first_; }
+        __HEDDLE_CONSTEXPR const T* end() const noexcept { return first_ + size_; }
+        __HEDDLE_CONSTEXPR size_t size() const noexcept { return size_; }
 
-private:
-    const T* first_ = nullptr;
-    size_t size_ = 0;
-};
+    private:
+        const T* first_ = nullptr;
+        size_t size_ = 0;
+    };
 
 }  // namespace std

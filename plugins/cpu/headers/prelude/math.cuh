@@ -56,9 +56,14 @@ __HEDDLE_BINARY(fdim, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
 #define __HEDDLE_OTHERS(T, f) \
     extern "C" __device__ T __heddle_c_remquo##f(T, T, int*); \
     __HEDDLE_IMPORT int __heddle_c_ilogb##f(T); \
+    __HEDDLE_IMPORT T __heddle_c_jn##f(int, T); \
+    __HEDDLE_IMPORT T __heddle_c_yn##f(int, T); \
     __HEDDLE_MATH T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); } \
     __HEDDLE_MATH T ldexp##f(T x, int exponent) { return __builtin_ldexp##f(x, exponent); } \
     __HEDDLE_MATH T scalbn##f(T x, int exponent) { return ldexp##f(x, exponent); } \
+    __HEDDLE_MATH T scalbln##f(T x, long exponent) { return ldexp##f(x, min(max(exponent, -9999l), 9999l)); } \
+    __HEDDLE_MATH T jn##f(int n, T x) { return n < 0 ? __NAN__ : __heddle_c_jn##f(n, x); } \
+    __HEDDLE_MATH T yn##f(int n, T x) { return n < 0 ? __NAN__ : __heddle_c_yn##f(n, x); } \
     __HEDDLE_MATH T frexp##f(T x, int* exponent) { return __builtin_frexp##f(x, exponent); } \
     __HEDDLE_MATH T remquo##f(T x, T y, int* quotient) { return __heddle_c_remquo##f(x, y, quotient); } \
     __HEDDLE_MATH T modf##f(T x, T* whole) { \
@@ -77,7 +82,12 @@ __HEDDLE_BINARY(fdim, x <= y ? 0 : x - y, x <= y ? 0 : x - y)
     __HEDDLE_MATH bool isnan(T x) { return x != x; } \
     __HEDDLE_MATH bool isinf(T x) { return fabs##f(x) == __INFINITY__; } \
     __HEDDLE_MATH bool isfinite(T x) { return fabs##f(x) < __INFINITY__; } \
-    __HEDDLE_MATH bool signbit(T x) { return __builtin_signbit(x); }
+    __HEDDLE_MATH bool signbit(T x) { return __builtin_signbit(x); } \
+    __HEDDLE_MATH int __isnan##f(T x) { return isnan(x); } \
+    __HEDDLE_MATH int __isinf##f(T x) { return isinf(x); } \
+    __HEDDLE_MATH int __finite##f(T x) { return isfinite(x); } \
+    __HEDDLE_MATH int __signbit##f(T x) { return signbit(x); } \
+    __HEDDLE_MATH T fdivide##f(T x, T y) { return x / y; }
 __HEDDLE_OTHERS(float, f)
 __HEDDLE_OTHERS(double, )
 
@@ -95,8 +105,8 @@ __HEDDLE_MATH __heddle::If<__is_same(decltype(A() + B() + C()), double), double>
 }
 
 #define __HEDDLE_REAL_MIN_MAX(Result, A, B) \
-    __HEDDLE_INLINE Result min(A a, B b) { return fmin(Result(a), Result(b)); } \
-    __HEDDLE_INLINE Result max(A a, B b) { return fmax(Result(a), Result(b)); }
+    __HEDDLE_PREFERRED Result min(A a, B b) { return fmin(Result(a), Result(b)); } \
+    __HEDDLE_PREFERRED Result max(A a, B b) { return fmax(Result(a), Result(b)); }
 __HEDDLE_REAL_MIN_MAX(float, float, float)
 __HEDDLE_REAL_MIN_MAX(double, double, double)
 __HEDDLE_REAL_MIN_MAX(double, float, double)
@@ -109,6 +119,5 @@ __HEDDLE_FAST(sinf) __HEDDLE_FAST(cosf) __HEDDLE_FAST(tanf) __HEDDLE_FAST(tanhf)
 __HEDDLE_MATH float __powf(float x, float y) { return powf(x, y); }
 __HEDDLE_MATH void __sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 __HEDDLE_MATH float __fdividef(float x, float y) { return x / y; }
-__HEDDLE_MATH float fdividef(float x, float y) { return x / y; }
 __HEDDLE_MATH float __saturatef(float x) { return x > 0 ? fminf(x, 1) : 0; }
 // clang-format on

@@ -1,7 +1,7 @@
 // Atomics, fences, and the loads and stores that carry a cache hint.
 #pragma once
 
-#include "language.cuh"
+#include "vectors.cuh"
 
 namespace __heddle {
 
@@ -34,6 +34,14 @@ __HEDDLE_ATOMIC(atomicExch, exchange_n, __is_integral(T))
 
 __HEDDLE_INLINE float atomicExch(float* address, float value) {
     return __builtin_bit_cast(float, atomicExch((int*)address, __builtin_bit_cast(int, value)));
+}
+// As on a GPU, each member is atomic by itself.
+template <int = 0> __HEDDLE_INLINE float2 atomicAdd(float2* at, float2 value) {
+    return {atomicAdd(&at->x, value.x), atomicAdd(&at->y, value.y)};
+}
+template <int = 0> __HEDDLE_INLINE float4 atomicAdd(float4* at, float4 value) {
+    return {atomicAdd(&at->x, value.x), atomicAdd(&at->y, value.y), atomicAdd(&at->z, value.z),
+            atomicAdd(&at->w, value.w)};
 }
 template <class T>
 __HEDDLE_INLINE T atomicCAS(T* address, __heddle::If<__is_integral(T), T> old, __heddle::Same<T> value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "integers.cuh"
+#include "runtime.cuh"
 
 namespace __heddle {
 
@@ -110,6 +111,16 @@ __HEDDLE_INLINE float multiply_add(float a, float b, float c) {
     return mode == Rounding::rn ? __builtin_fmaf(a, b, c) : to_real<float, mode>(add<mode>(double(a) * b, double(c)));
 }
 
+template <Rounding mode>
+__HEDDLE_INLINE double multiply_add(double a, double b, double c) {
+    if constexpr (mode == Rounding::rn) {
+        return __builtin_fma(a, b, c);
+    } else {
+        // No wider type holds the product of two doubles.
+        return __heddle_directed_fma(a, b, c, mode == Rounding::rz ? 0 : mode == Rounding::ru ? 1 : -1);
+    }
+}
+
 }  // namespace __heddle
 
 // clang-format off
@@ -146,7 +157,8 @@ __HEDDLE_INLINE double __uint2double_rn(unsigned x) { return x; }
 __HEDDLE_ARITHMETIC(__f, float)
 __HEDDLE_ARITHMETIC(__d, double)
 __HEDDLE_ROUNDED(__fmaf, float, (float a, float b, float c), multiply_add<rounding>(a, b, c))
-__HEDDLE_INLINE double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
+__HEDDLE_ROUNDED(__fmaf_ieee, float, (float a, float b, float c), multiply_add<rounding>(a, b, c))
+__HEDDLE_ROUNDED(__fma, double, (double a, double b, double c), multiply_add<rounding>(a, b, c))
 __HEDDLE_INLINE float __frsqrt_rn(float x) { return 1 / __builtin_sqrt(x); }
 
 #define __HEDDLE_REINTERPRET(name, To, From) __HEDDLE_INLINE To name(From x) { return __builtin_bit_cast(To, x); }

@@ -12,6 +12,8 @@ __device__ int __heddle_barrier(int predicate);
 __device__ unsigned __heddle_shuffle(unsigned mask, unsigned value, unsigned source_lane);
 __device__ unsigned __heddle_ballot(unsigned mask, int predicate);
 __device__ unsigned __heddle_active_mask();
+// a * b + c, rounded down, towards zero or up for a direction of -1, 0 or 1.
+__device__ __attribute__((const)) double __heddle_directed_fma(double a, double b, double c, int direction);
 [[noreturn]] __device__ void __heddle_assert_fail(const char* expression, const char* file, int line);
 [[noreturn]] __device__ void __heddle_trap();
 }

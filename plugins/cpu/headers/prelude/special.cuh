@@ -60,6 +60,27 @@ __HEDDLE_INLINE T inverse_erfc(T y) {
     return y > 1 ? -inverse_erf(y - 1, 2 - y) : inverse_erf(1 - y, y);
 }
 
+// The modified Bessel function of order 0 or 1, by its power series, whose terms have one sign.
+template <class T>
+__HEDDLE_INLINE T bessel_i(T x, int order) {
+    T term = order == 0 ? 1 : x / 2;
+    T sum = term;
+    for (int k = 1; fabs(term) > fabs(sum) * 0x1p-60; ++k) {
+        term *= x / (2 * k) * (x / (2 * (k + order)));
+        sum += term;
+    }
+    return x != x ? x : sum;
+}
+
+template <class D, class T>
+__HEDDLE_INLINE D length(int count, const T* parts) {
+    D sum = 0;
+    for (int i = 0; i < count; ++i) {
+        sum = hypot(sum, D(parts[i]));
+    }
+    return sum;
+}
+
 }  // namespace __heddle
 
 // clang-format off
@@ -75,6 +96,8 @@ __HEDDLE_SPECIAL(erfinv, copysign(__heddle::inverse_erf(fabs(x), 1 - fabs(x)), x
 __HEDDLE_SPECIAL(erfcinv, __heddle::inverse_erfc(x))
 __HEDDLE_SPECIAL(normcdf, erfc(-x / __heddle::root_two) / 2)
 __HEDDLE_SPECIAL(normcdfinv, -__heddle::root_two * __heddle::inverse_erfc(2 * x))
+__HEDDLE_SPECIAL(cyl_bessel_i0, __heddle::bessel_i(x, 0))
+__HEDDLE_SPECIAL(cyl_bessel_i1, __heddle::bessel_i(x, 1))
 
 #define __HEDDLE_SPECIALS(T, f) \
     template <class D = double> __HEDDLE_MATH T rhypot##f(T x, T y) { return 1 / hypot(D(x), D(y)); } \
@@ -82,6 +105,8 @@ __HEDDLE_SPECIAL(normcdfinv, -__heddle::root_two * __heddle::inverse_erfc(2 * x)
     template <class D = double> __HEDDLE_MATH T rnorm3d##f(T x, T y, T z) { return 1 / norm3d(D(x), y, z); } \
     template <class D = double> __HEDDLE_MATH T norm4d##f(T x, T y, T z, T w) { return hypot(norm3d(D(x), y, z), w); } \
     template <class D = double> __HEDDLE_MATH T rnorm4d##f(T x, T y, T z, T w) { return 1 / norm4d(D(x), y, z, w); } \
+    template <class D = double> __HEDDLE_MATH T norm##f(int n, const T* x) { return __heddle::length<D>(n, x); } \
+    template <class D = double> __HEDDLE_MATH T rnorm##f(int n, const T* x) { return 1 / __heddle::length<D>(n, x); } \
     template <class D = double> \
     __HEDDLE_MATH void sincospi##f(T x, T* sine, T* cosine) { *sine = sinpi(D(x)); *cosine = cospi(D(x)); }
 __HEDDLE_SPECIALS(double, )

@@ -4,27 +4,9 @@
 #include "runtime.cuh"
 #include "vectors.cuh"
 
-namespace __heddle {
-
-// Properties make `threadIdx.x` one call. A macro would take the name from programs that have their own `blockDim`.
-template <int first>
-struct Index {
-    __declspec(property(get = get_x)) unsigned x;
-    __declspec(property(get = get_y)) unsigned y;
-    __declspec(property(get = get_z)) unsigned z;
-    static __HEDDLE_INLINE unsigned get_x() { return __heddle_index(first); }
-    static __HEDDLE_INLINE unsigned get_y() { return __heddle_index(first + 1); }
-    static __HEDDLE_INLINE unsigned get_z() { return __heddle_index(first + 2); }
-    __HEDDLE_INLINE operator uint3() const { return {get_x(), get_y(), get_z()}; }
-    __HEDDLE_INLINE operator dim3() const { return {get_x(), get_y(), get_z()}; }
-};
-
-}  // namespace __heddle
-
-constexpr __heddle::Index<0> threadIdx{};
-constexpr __heddle::Index<3> blockIdx{};
-constexpr __heddle::Index<6> blockDim{};
-constexpr __heddle::Index<9> gridDim{};
+// The compiler turns each use into calls of __heddle_index.
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
 constexpr int warpSize = 32;
 
 // Clang has a built-in of this name, which only a GPU can run.

@@ -1,0 +1,66 @@
+#include "compiler/advice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+namespace heddle::cpu::plugin {
+namespace {
+
+struct Library {
+    std::string_view header_prefix;
+    std::string_view name;
+};
+
+constexpr auto gpu_libraries = std::to_array<Library>({
+    {"cub/", "CUB"},
+    {"thrust/", "Thrust"},
+    {"cuda/", "libcu++"},
+    {"mma.h", "WMMA for tensor cores"},
+    {"curand", "cuRAND"},
+    {"cuda_fp8.h", "8-bit floating point"},
+    {"cuda_fp6.h", "6-bit floating point"},
+    {"cuda_fp4.h", "4-bit floating point"},
+    {"cuda_awbarrier", "an asynchronous barrier"},
+    {"texture_", "a texture"},
+    {"surface_", "a surface"},
+});
+
+/// False if no header is missing.
+bool name_missing_library(std::string& log) {
+    constexpr std::string_view ending = "' file not found";
+    const std::size_t end = log.find(ending);
+    if (end == std::string::npos) {
+        return false;
+    }
+    const std::size_t start = log.rfind('\'', end - 1);
+    const std::string header = log.substr(start + 1, end - start - 1);
+    for (const auto& [prefix, name] : gpu_libraries) {
+        if (header.starts_with(prefix)) {
+            log.replace(start, end + ending.size() - start, fmt::format("{} <{}> cannot run on the CPU", name, header));
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+void advise(core::Translation& translation) {
+    const bool lacks_header = name_missing_library(translation.log);
+    const auto mentions = [&](std::string_view text) { return translation.log.find(text) != std::string::npos; };
+    if (mentions("cannot run on the CPU")) {
+        translation.remedy = "Run this source on a GPU, or give the CPU another way under #ifdef __HEDDLE_CPU__.";
+    } else if (lacks_header) {
+        translation.remedy =
+            "Add its folder to the include folders. Kernels cannot use the host's headers: put those under "
+            "#ifndef __CUDACC_RTC__.";
+    } else if (mentions("__host__ function")) {
+        translation.remedy =
+            "Mark a function that kernels call __device__. Put host code, such as main(), under "
+            "#ifndef __CUDACC_RTC__.";
+    }
+}
+
+}  // namespace heddle::cpu::plugin

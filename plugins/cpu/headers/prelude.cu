@@ -1,0 +1,2 @@
+// What the build precompiles. A main file cannot be a system header.
+#include <prelude.cuh>

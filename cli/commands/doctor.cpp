@@ -80,7 +80,7 @@ std::optional<Check> check_cpu_launch(const Json& checks) {
     const auto is_plugin = [](const Json& check) {
         return check.at("name") == "CPU compiler" && check.at("ok") == true;
     };
-    if (std::none_of(checks.begin(), checks.end(), is_plugin)) {
+    if (std::ranges::none_of(checks, is_plugin)) {
         return std::nullopt;
     }
     return attempt("CPU launch", "Install Heddle again.", [] { return test_launch(Device::cpu()); });

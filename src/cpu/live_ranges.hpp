@@ -16,7 +16,7 @@ class LiveRanges {
 public:
     void add(std::span<const std::byte> range) {
         const std::scoped_lock lock(state().mutex);
-        state().sizes[range.data()] = range.size();
+        state().sizes.insert_or_assign(range.data(), range.size());
     }
 
     /// Says whether one started there.

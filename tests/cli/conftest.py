@@ -50,7 +50,7 @@ def expected():
 
 @pytest.fixture
 def install_copy(tmp_path_factory):
-    """Copies the command and its libraries, but for the GDAL module and the CPU's plug-in, and gives the copy's path."""
+    """Copies the command and its libraries, but for GDAL's module and the CPU's plug-in, and gives the copy."""
 
     def install(folder_name):
         prefix = Path(shutil.which("heddle")).resolve().parents[1]

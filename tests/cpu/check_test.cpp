@@ -256,6 +256,7 @@ TEST(Checked, BarriersThatOnlyPartOfABlockReaches) {
             {"if (t < 32) __syncthreads();\nelse __syncthreads();",
              {"thread (32, 0, 0): k.cu:2 " + partly, "waits at k.cu:1"}},
             {"if (t < 32) __syncthreads();\n__syncthreads();", {partly}},
+            {"if (t < 32) __syncthreads(); printf(\"\");", {partly}},
             {"if (t < 32) wait(); else wait();", {partly, "another call"}},
             {"if (t < 32) { if (zero == 0) wait(); }\na[t] = 1;", {partly}},
             {"for (int i = 0; i < t; ++i) __syncthreads();\na[t] = 1;", {partly}},
@@ -285,6 +286,7 @@ TEST(Checked, AssertionsTrapsAndDivisionByZero) {
             {"\na[t] = 7 / (t - 9);", {"thread (9, 0, 0): k.cu:2 has an integer division by zero"}},
             {"unsigned long long unused = 7ULL % zero;", {"division by zero"}},
             {"a[t] = [](int x) -> int { if (x < 3) return 1; }(t);", {"thread (3, 0, 0)", "no return value"}},
+            {"((void (*)())(size_t)zero)();", {"calls a null pointer"}},
             {"a[t] = ratio(t, 0);", {"division by zero"}},
 
             {"a[t] = zero == 0 ? 0 : t / zero; b[t] = 1.0f / zero > 0;"},

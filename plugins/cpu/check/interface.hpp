@@ -60,6 +60,7 @@ constexpr const char* free_hook = "__heddle_check_free";
 constexpr const char* fault_hook = "__heddle_check_fault";
 constexpr const char* enter_barrier_hook = "__heddle_check_enter_barrier";
 constexpr const char* leave_barrier_hook = "__heddle_check_leave_barrier";
+constexpr const char* print_hook = "__heddle_check_print";
 constexpr const char* rejoin_hook = "__heddle_check_rejoin";
 constexpr const char* enter_warp_wait_hook = "__heddle_check_enter_warp_wait";
 constexpr const char* leave_warp_wait_hook = "__heddle_check_leave_warp_wait";

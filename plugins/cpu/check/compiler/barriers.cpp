@@ -70,6 +70,9 @@ void instrument_waits(llvm::Function& function, bool is_kernel, std::uint32_t& n
             Hooks hooks(&instruction);
             hooks.call(enter_warp_wait_hook, {hooks.place_of(instruction)});
             Hooks(instruction.getNextNode()).call(leave_warp_wait_hook, {instruction.getOperand(0)});
+        } else if (calls(instruction, "vprintf")) {
+            Hooks hooks(&instruction);
+            hooks.call(print_hook, {hooks.place_of(instruction)});
         }
     }
     if (!is_kernel || barriers.empty()) {

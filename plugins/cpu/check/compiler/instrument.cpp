@@ -129,6 +129,8 @@ void check_faults(llvm::Instruction& instruction) {
         if (call == nullptr || !call->doesNotReturn()) {
             fault_if(hooks.getTrue(), "ends a function with no return value, or reaches __builtin_unreachable()");
         }
+    } else if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction); call != nullptr && call->isIndirectCall()) {
+        fault_if(hooks.CreateIsNull(call->getCalledOperand()), "calls a null pointer");
     } else if (calls(instruction, "__heddle_c_free")) {
         hooks.call(free_hook, {instruction.getOperand(0), hooks.place_of(instruction)});
     }

@@ -97,6 +97,10 @@ void leave_barrier() {
     }
 }
 
+void before_print(const char* place) {
+    checker->divergence.act(running_rank(), place);
+}
+
 void rejoin(std::uint32_t barrier, std::uint32_t mark) {
     checker->divergence.rejoin(running_rank(), barrier, mark);
 }
@@ -147,6 +151,7 @@ void* hook_named(std::string_view name) {
         hook<fault_if>(fault_hook),
         hook<enter_barrier>(enter_barrier_hook),
         hook<leave_barrier>(leave_barrier_hook),
+        hook<before_print>(print_hook),
         hook<rejoin>(rejoin_hook),
         hook<enter_warp_wait>(enter_warp_wait_hook),
         hook<leave_warp_wait>(leave_warp_wait_hook),

@@ -116,10 +116,12 @@ TEST_F(Cache, KeepsTheCpusMachineCodeAndDoesWithoutIt) {
         module.kernel("k").launch(Grid(1, 1), y);
         return module.from_cache() == from_cache && y[0] == 1.5F;
     };
-    EXPECT_TRUE(runs(false));
-    EXPECT_EQ(entries().size(), 2U) << "the module, and the machine code of its kernel";
-    EXPECT_TRUE(runs(true));
-    EXPECT_EQ(entries().size(), 2U);
+    Device::cpu().compile(plain_kernel);
+    const std::size_t before_launch = entries().size();
+    for (int launch = 0; launch < 2; ++launch) {
+        EXPECT_TRUE(runs(true));
+        EXPECT_EQ(entries().size(), before_launch + 1) << "the machine code of the kernel";
+    }
     for (const fs::path& entry : entries()) {
         fs::resize_file(entry, fs::file_size(entry) / 2);
     }

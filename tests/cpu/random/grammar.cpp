@@ -18,7 +18,7 @@ Grammar::Grammar(Dice& dice) : dice_(dice) {
                         "i32(blockIdx.x * blockDim.x + threadIdx.x)", "i32(blockIdx.y * blockDim.y + threadIdx.y)"}};
     rules_["offset"] = {{"$place", "$place + $small", "$place - p", "-$place", "n - $place", "$place * $(2 3)",
                          "$place + $place", "$place / $small", "$place % $power", "$place + i32($uniform % 64)"}};
-    rules_["index"] = {{"$place", "$place", "($place - $small)", "($place - p)"},
+    rules_["index"] = {{"$place", "$place", "($place - $small)", "($place - p)", "$quotient"},
                        {"($index $(+ -) $index)", "($index $(+ - * / % &) $small)", "($index $(+ - * / % &) p)",
                         "($index $(* / %) $power)", "($index >> $(1 2 4 5 6))", "($index >> p % 8)",
                         "($index & ($power - 1))", "($index & -$power)", "($index $(| ^) $small)", "(n - $index)",
@@ -53,6 +53,8 @@ Grammar::Grammar(Dice& dice) : dice_(dice) {
          "middle[$(i8 u8 i16 u16)($wrapping + $(0 128 32768))]", "((const uint2*)middle)[$offset].$(x y)"},
         {"((const $type*)in)[u32($int) % 4096]", "middle[$index % 4096]", "in[$unsigned & 4095]",
          "in[in[$place] % 4096]"}};
+    // Rounding differs on the two sides of zero, also where a whole warp lies between two multiples.
+    rules_["quotient"] = {{"(($place - $(32 64 128 p)) $(/ %) $(32 64 128))", "(($place - $(32 64 128)) >> $(5 6))"}};
     rules_["int"] = {{"$variable", "$variable", "$variable", "$load", "$index", "$unsigned", "$uniform",
                       "$(0 1 -1 255 -32768 0x7fffffff 0x80000000u 0x123456789abcdefLL)"},
                      {"$type(u32($int) $(+ - * & | ^) u32($int))",

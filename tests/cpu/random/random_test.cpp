@@ -41,13 +41,15 @@ public:
 
     Kernel compiled(const RandomKernel& kernel) const { return module_.kernel(kernel.name); }
 
-    Results run(const RandomKernel& kernel) const {
+    /// `is_alone` keeps a CPU's launch on the calling thread.
+    Results run(const RandomKernel& kernel, bool is_alone) const {
         Results results{noise<std::uint64_t>(kernel.output_words()), noise<std::uint64_t>(RandomKernel::tally_words),
                         std::vector<float>(RandomKernel::sum_count)};
         const Grid grid({kernel.grid[0], kernel.grid[1], kernel.grid[2]},
                         {kernel.block[0], kernel.block[1], kernel.block[2]});
-        compiled(kernel).launch(grid.shared(kernel.shared_bytes), input_, results.out, results.tallies, results.sums,
-                                kernel.n, kernel.p, 0, kernel.near_wrap);
+        const Queue queue = is_alone && !device_.is_gpu() ? device_.create_queue(1) : device_.queue();
+        compiled(kernel).launch(grid.shared(kernel.shared_bytes).on(queue), input_, results.out, results.tallies,
+                                results.sums, kernel.n, kernel.p, 0, kernel.near_wrap);
         return results;
     }
 
@@ -67,11 +69,19 @@ std::string first_difference(const char* name, const std::vector<T>& found, cons
 /// Empty if they agree.
 std::string disagreement(const RandomKernel& kernel, const Way& tested, const Way& reference) {
     try {
-        const Results expected = reference.run(kernel);
-        const Results found = tested.run(kernel);
-        return first_difference("out", found.out, expected.out) +
-               first_difference("tallies", found.tallies, expected.tallies) +
-               first_difference("sums", found.sums, expected.sums);
+        const Results expected = reference.run(kernel, true);
+        std::string differences;
+        // Alone first: the pool's workers block signals, so a crash in one would leave no last words.
+        for (const bool is_alone : {true, false}) {
+            const Results found = tested.run(kernel, is_alone);
+            differences += first_difference("out", found.out, expected.out) +
+                           first_difference("tallies", found.tallies, expected.tallies) +
+                           first_difference("sums", found.sums, expected.sums);
+            if (!differences.empty()) {
+                break;
+            }
+        }
+        return differences;
     } catch (const Error& error) {
         return error.what();
     }

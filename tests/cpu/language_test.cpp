@@ -288,6 +288,11 @@ TEST(CpuKernels, WhatCannotRunIsNamedWithItsLine) {
         {"", R"(asm volatile("membar.gl;");)", "inline PTX"},
         {"", "*y = tex2D<float>(cudaTextureObject_t(*y), 1, 2);", "a texture cannot run"},
         {"", "texture<float, 1, cudaReadModeElementType> old;", "a texture cannot run"},
+        {"", "texture<float, cudaTextureType2D> old;", "a texture cannot run"},
+        {"", "surface<void, 2> old;", "a surface cannot run"},
+        {"", "surface<void, cudaSurfaceType2D> old;", "a surface cannot run"},
+        {"", "#include <type_traits>\n", "Include <cuda/std/type_traits>"},
+        {"", "#include <cuda/std/atomic>\n", "libcu++ <cuda/std/atomic> cannot run"},
         {"", "surf2Dwrite(1, cudaSurfaceObject_t(*y), 0, 0);", "a surface cannot run"},
         {"", "#include <cub/cub.cuh>\n", "CUB <cub/cub.cuh> cannot run"},
         {"", "#include <thrust/sort.h>\n", "Thrust <thrust/sort.h> cannot run"},
@@ -303,6 +308,14 @@ TEST(CpuKernels, WhatCannotRunIsNamedWithItsLine) {
         EXPECT_THAT(failure_of(before + "\n__global__ void k(int* y) {\n" + body + "}"),
                     ::testing::AllOf(HasSubstr("source.cu:3:"), HasSubstr(named)));
     }
+}
+
+TEST(CpuKernels, ATextureReferenceIsRefusedButItsNameIsFree) {
+    EXPECT_THAT(
+        failure_of("\ntexture<int, 1, cudaReadModeElementType> old; __global__ void k(int*) {}"),
+        ::testing::AllOf(HasSubstr("source.cu:2:1: error: a texture cannot run"), HasSubstr("CUDA 12 removed")));
+    EXPECT_EQ(failure_of("__device__ int texture[2], surface; __global__ void k(int* y) { *y = texture[surface]; }"),
+              "no failure");
 }
 
 TEST(CpuKernels, NoSourceEndsTheProcess) {

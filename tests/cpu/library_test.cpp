@@ -300,6 +300,46 @@ TEST_P(Library, CooperativeGroups) {
                   Grid({1, 1, 1}, {16, 4, 1}));
 }
 
+TEST_P(Library, TypeTraits) {
+    expect_checks(R"(
+        #include <cuda/std/type_traits>
+        using namespace cuda::std;
+        enum class Small : short {};
+        struct Base {};
+        struct Derived : Base { __device__ Derived(const Derived&) {} };
+        template <class T, enable_if_t<is_integral<T>::value, int> = 0> __device__ int kind(T) { return 1; }
+        template <class T, enable_if_t<is_floating_point_v<T>, int> = 0> __device__ int kind(T) { return 2; }
+        template <bool on> __device__ int tagged(bool_constant<on> tag) { return tag ? tag() + 2 : 0; }
+        __global__ void k(int* results) {
+            CHECK(kind('a') == 1 && kind(1.0) == 2 && tagged(true_type{}) == 3 && tagged(is_same<int, long>{}) == 0);
+            CHECK(is_signed_v<float> && is_unsigned_v<bool> && !is_signed_v<Small> && !is_arithmetic_v<int*>);
+            CHECK(is_pointer_v<int* const> && is_const_v<int* const> && !is_const_v<const int*> && is_enum_v<Small>);
+            CHECK(is_base_of_v<Base, Derived> && is_convertible_v<Derived*, Base*> && !is_convertible_v<Small, int>);
+            CHECK(is_trivially_copyable_v<float4> && !is_trivially_copyable_v<Derived> && is_constructible_v<int, float>);
+            CHECK(is_same_v<decay_t<const int (&)[2]>, const int*> && is_same_v<remove_cvref_t<const int&>, int>);
+            CHECK(is_same_v<make_unsigned_t<long>, unsigned long> && is_same_v<underlying_type<Small>::type, short>);
+            CHECK(is_same_v<conditional_t<false, int, char>, char> && is_same_v<common_type_t<char, int&, float>, float>);
+            CHECK(conjunction_v<> && !conjunction_v<false_type, void> && disjunction_v<negation<false_type>, void>);
+            CHECK(is_same_v<remove_extent_t<int[2][3]>, int[3]> && alignment_of_v<float4> == 16);
+        })");
+}
+
+TEST_P(Library, NumericLimits) {
+    expect_checks(R"(
+        #include <cuda/std/limits>
+        template <class T> using Of = cuda::std::numeric_limits<T>;
+        __global__ void k(int* results) {
+            CHECK(Of<int>::min() == INT_MIN && Of<const int>::max() == INT_MAX && Of<int>::digits == 31);
+            CHECK(Of<uint64_t>::max() == ~0ull && Of<uint8_t>::lowest() == 0 && Of<int8_t>::lowest() == -128);
+            CHECK(Of<bool>::max() && Of<bool>::digits == 1 && Of<short>::digits10 == 4 && Of<long>::is_integer);
+            CHECK(Of<float>::lowest() == -FLT_MAX && Of<float>::min() == FLT_MIN && Of<float>::epsilon() == FLT_EPSILON);
+            CHECK(Of<double>::max() == DBL_MAX && Of<double>::denorm_min() == 0x1p-1074 && Of<double>::digits == 53);
+            CHECK(Of<float>::infinity() == INFINITY && Of<double>::quiet_NaN() != Of<double>::quiet_NaN());
+            CHECK(Of<float>::max_digits10 == 9 && Of<double>::max_digits10 == 17 && Of<double>::min_exponent == -1021);
+            CHECK(Of<float>::has_infinity && !Of<int>::has_infinity && !Of<float2>::is_specialized);
+        })");
+}
+
 TEST_P(Library, TilesOfSeveralWarps) {
     expect_checks(R"(
         #include <cooperative_groups.h>

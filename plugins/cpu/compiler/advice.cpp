@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -45,12 +46,36 @@ bool name_missing_library(std::string& log) {
     return true;
 }
 
+/// Declaring `texture` and `surface` as refused would take two ordinary names from every source. False if none is used.
+bool name_references(std::string& log) {
+    constexpr auto symptoms = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"no template named 'texture'", "a texture cannot run on the CPU"},
+        {"use of undeclared identifier 'cudaTextureType", "a texture cannot run on the CPU"},
+        {"no template named 'surface'", "a surface cannot run on the CPU"},
+        {"use of undeclared identifier 'cudaSurfaceType", "a surface cannot run on the CPU"},
+    });
+    bool is_used = false;
+    for (const auto& [symptom, cause] : symptoms) {
+        for (std::size_t start = log.find(symptom); start != std::string::npos; start = log.find(symptom, start)) {
+            log.replace(start, log.find('\n', start) - start, cause);
+            is_used = true;
+        }
+    }
+    return is_used;
+}
+
 }  // namespace
 
 void advise(core::Translation& translation) {
     const bool lacks_header = name_missing_library(translation.log);
     const auto mentions = [&](std::string_view text) { return translation.log.find(text) != std::string::npos; };
-    if (mentions("cannot run on the CPU")) {
+    if (name_references(translation.log)) {
+        translation.remedy = "CUDA 12 removed texture and surface references. Pass the array as a pointer.";
+    } else if (mentions("'type_traits' file not found") || mentions("'limits' file not found")) {
+        translation.remedy =
+            "Kernels cannot use the host's C++ library. Include <cuda/std/type_traits> or <cuda/std/limits>, whose "
+            "names are in cuda::std.";
+    } else if (mentions("cannot run on the CPU")) {
         translation.remedy = "Run this source on a GPU, or give the CPU another way under #ifdef __HEDDLE_CPU__.";
     } else if (lacks_header) {
         translation.remedy =

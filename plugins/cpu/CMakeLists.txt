@@ -18,6 +18,8 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 foreach(header IN LISTS headers)
     string(APPEND header_table "{\"${header}\",\n#include \"embedded/${header}.inc\"\n},\n")
 endforeach()
+set(probe ../../src/core/source/probe.cuh)
+string(APPEND header_table "{\"headers/probe.cuh\",\n#include \"embedded/${probe}.inc\"\n},\n")
 file(CONFIGURE OUTPUT header_table.inc CONTENT "${header_table}")
 
 add_library(heddle-clang INTERFACE)
@@ -33,7 +35,7 @@ set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 # A sanitizer would only make the build fail on Clang's leaks.
 add_library(heddle-invocation OBJECT compiler/invocation.cpp)
-heddle_embed(heddle-invocation ${headers})
+heddle_embed(heddle-invocation ${headers} ${probe})
 target_compile_options(heddle-invocation PRIVATE -fno-sanitize=all)
 target_link_libraries(heddle-invocation PRIVATE heddle-clang)
 add_executable(precompile-prelude precompile/main.cpp)
@@ -60,3 +62,10 @@ target_link_options(heddle-cpu PRIVATE LINKER:--version-script=${CMAKE_CURRENT_S
     LINKER:--no-undefined LINKER:-z,nodelete
     # For compiler/dialect.cpp.
     LINKER:--wrap=_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE)
+
+# Opening the plug-in is most of a cache hit's time, and relocations are most of that.
+include(CheckLinkerFlag)
+check_linker_flag(CXX LINKER:--fatal-warnings,-z,pack-relative-relocs HEDDLE_CAN_PACK_RELOCATIONS)
+if(HEDDLE_CAN_PACK_RELOCATIONS)
+    target_link_options(heddle-cpu PRIVATE LINKER:-z,pack-relative-relocs)
+endif()

@@ -101,11 +101,15 @@ private:
         if (threads_ >= threads) {
             return;
         }
-        // New threads inherit this mask, so that the program's signals keep going to its own threads.
-        sigset_t all;
+        // New threads inherit this mask, so that the program's signals keep going to its own threads. A fault that is
+        // blocked would end the process without calling the program's handler.
+        sigset_t blocked;
         sigset_t previous;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &previous);
+        sigfillset(&blocked);
+        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) {
+            sigdelset(&blocked, fault);
+        }
+        pthread_sigmask(SIG_SETMASK, &blocked, &previous);
         try {
             for (; threads_ < threads; ++threads_) {
                 std::thread([this] { serve(); }).detach();

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <bit>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <span>
@@ -129,6 +130,26 @@ TEST(CpuLaunch, WorksInAForkedChildAndWhileItExits) {
     int status = -1;
     waitpid(child, &status, 0);
     EXPECT_EQ(status, 0);
+}
+
+TEST(CpuLaunch, AFaultOnAnyWorkerReachesTheProgramsHandler) {
+    // The first block waits, so that another worker takes the second.
+    const Kernel kernel = Device::cpu()
+                              .compile(R"(__global__ void k(volatile int* go, int* nowhere) {
+                                  if (blockIdx.x == 0) while (*go == 0) {}
+                                  *nowhere = 1;
+                              })")
+                              .kernel("k");
+    const pid_t child = fork();
+    if (child == 0) {
+        std::signal(SIGSEGV, [](int) { _exit(7); });
+        std::array<int, 1> go{Device::cpu().queue().units() == 1 ? 1 : 0};
+        kernel.launch(Grid(2, 1), go, nullptr);
+        _exit(0);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    EXPECT_TRUE(WIFEXITED(status) && WEXITSTATUS(status) == 7) << status;
 }
 
 TEST(CpuLaunch, WorksWhileAThreadEnds) {

@@ -115,11 +115,12 @@ void forget_restrict(llvm::Module& module) {
 /// aligned further. The others are as fast.
 void forget_wide_alignment(llvm::Module& module) {
     const llvm::Align most(8);
-    const auto forget_in = [](auto& callable) {
+    const auto forget_in = [&](auto& callable) {
         callable.removeRetAttr(llvm::Attribute::Alignment);
         for (unsigned index = 0; index < callable.arg_size(); ++index) {
-            if (callable.getParamByValType(index) == nullptr) {
+            if (callable.getParamByValType(index) == nullptr && callable.getParamAlign(index).valueOrOne() > most) {
                 callable.removeParamAttr(index, llvm::Attribute::Alignment);
+                callable.addParamAttr(index, llvm::Attribute::getWithAlignment(module.getContext(), most));
             }
         }
     };

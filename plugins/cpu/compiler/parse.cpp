@@ -26,12 +26,12 @@ constexpr const char* prelude_file = "/heddle/prelude.pch";
 constexpr const char* main_file = "/heddle/main.cu";
 constexpr llvm::StringLiteral request_prefix = "__heddle_request_";
 
-/// Does what code generation would not do unasked: it emits the probe's answers, which nothing uses, and it names the
-/// kernels that the requests at the end of the source point to.
+/// Gives the symbols of the probe's answers, which need no code, and of the kernels that the requests at the end of the
+/// source point to.
 class Requests final : public clang::ASTConsumer {
 public:
-    Requests(clang::CodeGenerator& generator, std::vector<std::string>& symbols)
-        : generator_(generator), symbols_(symbols) {}
+    Requests(clang::CodeGenerator& generator, core::Translation& translation)
+        : generator_(generator), translation_(translation) {}
 
     void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override {
         if (variable->getQualifiedNameAsString() == "heddle_probe::fact") {
@@ -44,13 +44,13 @@ public:
             return;
         }
         for (const clang::VarDecl* answer : answers_) {
-            generator_.GetAddrOfGlobal(answer, false);
+            translation_.variables.push_back({generator_.GetMangledName(answer).str()});
         }
         for (const clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
             const auto* request = llvm::dyn_cast<clang::VarDecl>(declaration);
             if (request != nullptr && request->getIdentifier() != nullptr &&
                 request->getName().starts_with(request_prefix)) {
-                symbols_.push_back(symbol_of(request->evaluateValue()));
+                translation_.requested_symbols.push_back(symbol_of(request->evaluateValue()));
             }
         }
     }
@@ -71,13 +71,13 @@ private:
     }
 
     clang::CodeGenerator& generator_;
-    std::vector<std::string>& symbols_;
+    core::Translation& translation_;
     std::vector<const clang::VarDecl*> answers_;
 };
 
 class Action final : public clang::ASTFrontendAction {
 public:
-    Action(llvm::LLVMContext& context, std::vector<std::string>& symbols) : context_(context), symbols_(symbols) {}
+    Action(llvm::LLVMContext& context, core::Translation& translation) : context_(context), translation_(translation) {}
 
     std::unique_ptr<llvm::Module> module;
 
@@ -88,7 +88,7 @@ private:
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), context_);
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-        consumers.push_back(std::make_unique<Requests>(*generator_, symbols_));
+        consumers.push_back(std::make_unique<Requests>(*generator_, translation_));
         consumers.emplace_back(generator_);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
@@ -96,7 +96,7 @@ private:
     void EndSourceFileAction() override { module.reset(generator_->ReleaseModule()); }
 
     llvm::LLVMContext& context_;
-    std::vector<std::string>& symbols_;
+    core::Translation& translation_;
     clang::CodeGenerator* generator_ = nullptr;
 };
 
@@ -146,7 +146,7 @@ std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& c
         core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler refused a flag: {}", translation.log);
     }
     clang.createFileManager(files_of(unit, prelude_for(clang.getLangOpts())));
-    Action action(context, translation.requested_symbols);
+    Action action(context, translation);
     if (!clang.ExecuteAction(action) || action.module == nullptr) {
         return nullptr;
     }

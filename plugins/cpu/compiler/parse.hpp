@@ -11,7 +11,8 @@ class Module;
 
 namespace heddle::cpu::plugin {
 
-/// Runs Clang as if for an NVIDIA GPU, and fills in the log and the requested symbols. Null if the source is wrong.
+/// Runs Clang as if for an NVIDIA GPU, and fills in the log, the requested symbols and the probe's variables.
+/// Null if the source is wrong.
 std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& context, core::Translation& translation);
 
 }  // namespace heddle::cpu::plugin

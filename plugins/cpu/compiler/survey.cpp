@@ -105,7 +105,7 @@ private:
                 place_ = {definition->getFilename(), definition->getLine()};
             }
             for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-                visit(instruction, layout);
+                visit(instruction);
             }
             return;
         }
@@ -119,11 +119,8 @@ private:
         reach_operands(constant);
     }
 
-    void visit(const llvm::Instruction& instruction, const llvm::DataLayout& layout) {
+    void visit(const llvm::Instruction& instruction) {
         kernel_.threads_cooperate |= instruction.isVolatile();
-        if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-            kernel_.local_bytes += local->getAllocationSize(layout).value_or(llvm::TypeSize::getZero());
-        }
         if (const llvm::DILocation* at = instruction.getDebugLoc(); at != nullptr && at->getLine() != 0) {
             place_ = {at->getFilename(), at->getLine()};
         }

@@ -22,7 +22,7 @@ struct Survey {
         llvm::Function* function = nullptr;
         std::vector<std::string> variables;  ///< The symbols of those that it can reach.
         std::uint64_t static_shared_bytes = 0;
-        std::uint64_t local_bytes = 0;
+
         std::uint64_t max_block_threads = 1024;
         bool threads_cooperate = false;
     };

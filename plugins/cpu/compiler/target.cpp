@@ -12,6 +12,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 
+#include <atomic>
 #include <set>
 
 #include "core/error.hpp"
@@ -37,6 +38,9 @@ const llvm::Target& native_target() {
     return *target;
 }
 
+/// One takes a tenth of a small compile to set up, and serves one thread at a time.
+std::atomic<llvm::TargetMachine*> spare_machine = nullptr;
+
 }  // namespace
 
 const std::string& processor_name() {
@@ -50,11 +54,16 @@ unsigned vector_bits() {
     return has("+avx512f") ? 512 : has("+avx2") ? 256 : 128;
 }
 
-Target::Target()
-    : machine_(native_target().createTargetMachine(llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName(),
-                                                   host_features(), {}, llvm::Reloc::PIC_)) {}
+Target::Target() : machine_(spare_machine.exchange(nullptr)) {
+    if (machine_ == nullptr) {
+        machine_.reset(native_target().createTargetMachine(llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName(),
+                                                           host_features(), {}, llvm::Reloc::PIC_));
+    }
+}
 
-Target::~Target() = default;
+Target::~Target() {
+    machine_.reset(spare_machine.exchange(machine_.release()));
+}
 
 void Target::adopt(llvm::Module& module) const {
     module.setTargetTriple(machine_->getTargetTriple().str());

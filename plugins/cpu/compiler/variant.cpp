@@ -93,7 +93,7 @@ public:
         llvm::Function* run_thread = entry_for(*kernel_, kernel_->arg_size());
         target_.run_passes(*module_, scalar_passes);
         poll_at_atomics(*module_);
-        return emit(run_thread, none_, bytes_on_stack(*module_));
+        return emit(run_thread, none_, bytes_on_stack(*module_), request_.kernel.threads_cooperate);
     }
 
     std::optional<std::string> on_vector_path() {
@@ -103,16 +103,17 @@ public:
         }
         llvm::Function* run_block = entry_for(*block->function, kernel_->arg_size());
         finish_vectorised(*module_, target_);
-        return emit(none_, run_block, block->frame_bytes);
+        return emit(none_, run_block, block->frame_bytes, !block->runs_across_blocks);
     }
 
 private:
-    std::string emit(llvm::Constant* run_thread, llvm::Constant* run_block, std::uint64_t local_bytes) {
+    std::string emit(llvm::Constant* run_thread, llvm::Constant* run_block, std::uint64_t local_bytes,
+                     bool threads_cooperate) {
         llvm::IRBuilder<> builder(context_);
         publish(*module_, variant_symbol,
                 llvm::ConstantStruct::getAnon(
                     {run_thread, run_block, builder.getInt64(request_.kernel.dynamic_shared_start),
-                     builder.getInt64(local_bytes), builder.getInt64(request_.kernel.threads_cooperate ? 1 : 0)}));
+                     builder.getInt64(local_bytes), builder.getInt64(threads_cooperate ? 1 : 0)}));
         return target_.emit(*module_);
     }
 

@@ -8,6 +8,7 @@
 
 #include "check/runtime/checker.hpp"
 #include "core/error.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/per_thread.hpp"
 #include "runtime/stacks.hpp"
 #include "runtime/waits.hpp"
@@ -78,9 +79,9 @@ public:
     }
 
     /// The scheduler throws, and the fiber is dropped. So the text is made here, where nothing outlives the jump.
-    template <class... Args>
-    [[noreturn]] void stop(fmt::format_string<Args...> cause, Args&&... args) {
-        failure_ = located(fmt::format(cause, std::forward<Args>(args)...));
+    template <class Describe>
+    [[noreturn]] void stop(const Describe& describe) {
+        failure_ = located(describe());
         wait({For::ever});
         __builtin_unreachable();
     }
@@ -178,8 +179,7 @@ private:
 
     std::string located(std::string_view cause) const {
         const std::span indices(view().indices);
-        return fmt::format("In block ({}), thread ({}): {}", fmt::join(indices.subspan(3, 3), ", "),
-                           fmt::join(indices.first(3), ", "), cause);
+        return plugin::located(indices.subspan(3, 3), indices.first(3), cause);
     }
 
     const Blocks* blocks_ = nullptr;
@@ -222,7 +222,7 @@ std::span<const std::byte> running_stack() {
 }
 
 void stop(std::string_view cause) {
-    worker->stop("{}", cause);
+    worker->stop([&] { return cause; });
 }
 
 void yield() {
@@ -235,7 +235,8 @@ void poll() {
 
 void check_stack() {
     if (worker->is_short_of_stack(__builtin_frame_address(0))) {
-        worker->stop("its recursion needs more than {} KiB of stack.", recursion_bytes >> 10);
+        worker->stop(
+            [] { return fmt::format("its recursion needs more than {} KiB of stack.", recursion_bytes >> 10); });
     }
 }
 
@@ -257,11 +258,11 @@ std::uint32_t active_mask() {
 }
 
 void fail_assertion(const char* expression, const char* file, int line) {
-    worker->stop("the assertion `{}` at {}:{} failed.", expression, file, line);
+    worker->stop([&] { return cause_of_stop(expression, file, line); });
 }
 
 void trap() {
-    worker->stop("it called __trap().");
+    fail_assertion(nullptr, nullptr, 0);
 }
 
 }  // namespace heddle::cpu::plugin

@@ -1,10 +1,12 @@
 #include "runtime/gangs.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <new>
 
 #include "core/error.hpp"
 #include "runtime/block.hpp"
+#include "runtime/failure.hpp"
 #include "runtime/per_thread.hpp"
 #include "runtime/symbols.hpp"
 
@@ -41,18 +43,24 @@ void run_vectorised_blocks(const Blocks& blocks) {
         (((kernel.dynamic_shared_start + blocks.shared_bytes) / shared_alignment) + 1) * shared_alignment;
     std::byte* memory = this_threads<Scratch>().at_least(shared_bytes + kernel.local_bytes);
     BlockView view{position_in(blocks.grid, blocks.first), blocks.grid, memory, memory + shared_bytes};
-    for (std::uint64_t left = blocks.count; left > 0; --left) {
+    // A longer run would drop the rows above from the cache before the next row reads them.
+    const std::uint64_t longest_run = kernel.threads_cooperate != 0 ? 1 : (std::uint64_t{1} << 12) / blocks.block[0];
+    for (std::uint64_t left = blocks.count; left > 0;) {
+        const std::uint64_t run = std::min({left, longest_run, std::uint64_t{view.grid[0] - view.block[0]}});
+        view.last_block_x = view.block[0] + static_cast<std::uint32_t>(run - 1);
         kernel.run_block(blocks.parameters, &view);
         if (view.stopped_thread != BlockView::nobody) {
-            core::fail(HEDDLE_ERROR_FAULT, "In block ({}), thread ({}): {}", fmt::join(view.block, ", "),
-                       fmt::join(position_in(blocks.block, view.stopped_thread), ", "),
-                       view.expression == nullptr
-                           ? "it called __trap()."
-                           : fmt::format("the assertion `{}` at {}:{} failed.", view.expression, view.file, view.line));
+            throw core::Error(HEDDLE_ERROR_FAULT, located(view.block, position_in(blocks.block, view.stopped_thread),
+                                                          cause_of_stop(view.expression, view.file, view.line)));
         }
+        left -= run;
+        view.block[0] = view.last_block_x;
         for (std::size_t axis = 0; axis < view.block.size() && ++view.block[axis] == view.grid[axis]; ++axis) {
             view.block[axis] = 0;
         }
+    }
+    for (const Deferred& atomic : view.deferred) {
+        atomic.apply(&atomic);
     }
 }
 

@@ -25,6 +25,7 @@ constexpr auto known_calls = std::to_array<Known>({
     {yield_function, Call::ignored},
     {stack_check_function, Call::ignored},
     {print_function, Call::library},
+    {"__heddle_directed_fma", Call::library},
 });
 
 }  // namespace
@@ -35,6 +36,9 @@ Call call_kind(const llvm::Value& value) {
         return Call::none;
     }
     if (const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(call)) {
+        if (intrinsic->getIntrinsicID() == llvm::Intrinsic::prefetch) {
+            return Call::prefetch;
+        }
         if (intrinsic->isAssumeLikeIntrinsic() && call->getType()->isVoidTy()) {
             return Call::ignored;
         }
@@ -50,6 +54,10 @@ Call call_kind(const llvm::Value& value) {
     }
     // LLVM's own calls of the C library have no prefix.
     return name.starts_with("__heddle_c_") || !name.starts_with("__heddle_") ? Call::library : Call::other;
+}
+
+bool has_barrier(const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [](const llvm::Instruction& one) { return call_kind(one) == Call::barrier; });
 }
 
 std::optional<unsigned> index_asked(const llvm::Value& value) {

@@ -5,8 +5,9 @@
 #include <optional>
 
 namespace llvm {
+class BasicBlock;
 class Value;
-}
+}  // namespace llvm
 
 namespace heddle::cpu::plugin {
 
@@ -22,6 +23,7 @@ enum class Call : std::uint8_t {
     shuffle,
     ballot,
     active_mask,
+    prefetch,
     stop,     ///< A failed assertion or a trap.
     ignored,  ///< A hint, or of use on the scalar path alone.
     library,  ///< Of LLVM or the C library, or printf. Each lane can call it for itself.
@@ -32,6 +34,8 @@ Call call_kind(const llvm::Value& value);
 
 /// Which index a call of the index function asks for.
 std::optional<unsigned> index_asked(const llvm::Value& value);
+
+bool has_barrier(const llvm::BasicBlock* block);
 
 inline bool is_warp_exchange(Call kind) {
     return kind == Call::shuffle || kind == Call::ballot;

@@ -12,6 +12,8 @@ struct Layout {
     /// would not do, this is the block as one long row.
     Extent rows{};
     std::uint32_t width = 0;
+    /// Where blocks need not run one after another, a row of gangs goes on through the blocks beside it, along memory.
+    bool runs_across_blocks = false;
 
     std::uint32_t gangs_in_row() const { return ((rows[0] - 1) / width) + 1; }
     std::uint32_t gangs() const { return gangs_in_row() * rows[1] * rows[2]; }

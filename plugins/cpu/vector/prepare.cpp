@@ -1,15 +1,11 @@
 #include "vector/prepare.hpp"
 
 #include <llvm/ADT/SCCIterator.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "runtime/symbols.hpp"
 #include "runtime/waits.hpp"
@@ -67,33 +63,6 @@ private:
     const Layout& layout_;
 };
 
-/// By arithmetic alone.
-bool follows_from(const Value* value, unsigned index) {
-    llvm::SetVector<const Value*> seen;
-    seen.insert(value);
-    for (std::size_t next = 0; next < seen.size(); ++next) {
-        if (index_asked(*seen[next]) == index) {
-            return true;
-        }
-        if (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst>(seen[next])) {
-            const auto inputs = llvm::cast<llvm::User>(seen[next])->operand_values();
-            seen.insert(inputs.begin(), inputs.end());
-        }
-    }
-    return false;
-}
-
-bool strides_over_grid(const llvm::Loop& loop) {
-    const auto has_barrier = [](const llvm::BasicBlock* block) {
-        return llvm::any_of(*block, [](const llvm::Instruction& one) { return call_kind(one) == Call::barrier; });
-    };
-    return llvm::none_of(loop.blocks(), has_barrier) &&
-           llvm::any_of(loop.getHeader()->phis(), [&](const llvm::PHINode& phi) {
-               return follows_from(phi.getIncomingValueForBlock(loop.getLoopPreheader()), thread_index) &&
-                      follows_from(phi.getIncomingValueForBlock(loop.getLoopLatch()), grid_size);
-           });
-}
-
 }  // namespace
 
 void mark_for_inlining(llvm::Module& module) {
@@ -141,18 +110,6 @@ void recognise_lanes(llvm::Function& kernel) {
             const Extent warp{warp_threads, 1, 1};
             instruction.replaceAllUsesWith(Indices(instruction, warp, {warp, warp_threads}).of_block(lane_index));
             instruction.eraseFromParent();
-        }
-    }
-}
-
-void give_way_in_grid_loops(llvm::Function& kernel) {
-    llvm::DominatorTree dominators(kernel);
-    llvm::LoopInfo loops(dominators);
-    for (const llvm::Loop* loop : loops.getLoopsInPreorder()) {
-        if (strides_over_grid(*loop)) {
-            llvm::IRBuilder<> builder(
-                llvm::SplitEdge(loop->getLoopLatch(), loop->getHeader(), &dominators, &loops)->getTerminator());
-            builder.CreateCall(kernel.getParent()->getOrInsertFunction(give_way_function, builder.getVoidTy()));
         }
     }
 }

@@ -19,7 +19,4 @@ void specialise(llvm::Function& kernel, const Extent& block, const Layout& layou
 /// In a warp, threadIdx.x % 32 is the lane, which folds to a constant.
 void recognise_lanes(llvm::Function& kernel);
 
-/// Lets gangs take turns at the rounds of each grid-stride loop. One alone would use a few bytes of each page.
-void give_way_in_grid_loops(llvm::Function& kernel);
-
 }  // namespace heddle::cpu::plugin

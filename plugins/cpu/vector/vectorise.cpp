@@ -1,5 +1,6 @@
 #include "vector/vectorise.hpp"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -9,8 +10,12 @@
 #include "vector/analysis/objections.hpp"
 #include "vector/calls.hpp"
 #include "vector/emit/control.hpp"
+#include "vector/emit/deferred.hpp"
 #include "vector/locals.hpp"
+#include "vector/masks.hpp"
+#include "vector/pacing.hpp"
 #include "vector/prepare.hpp"
+#include "vector/records.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -19,8 +24,8 @@ namespace {
 const std::string combine = "instcombine<no-verify-fixpoint>";
 const std::string tidy = "sroa<modify-cfg>,early-cse," + combine + ",simplifycfg";
 const std::string optimise =
-    "loop-mssa(loop-rotate,licm<allowspeculation>),loop-unroll<O3;no-partial;no-runtime;no-peeling>," + tidy +
-    ",early-cse<memssa>";
+    "loop-mssa(loop-rotate,licm<allowspeculation>),loop-unroll<O3;no-partial;no-runtime;no-peeling>,simplifycfg," +
+    tidy + ",early-cse<memssa>";
 /// What the analysis takes: scalars, two-way branches, one return, and loops with one latch whose values leave by phis.
 const std::string normalise = "scalarize-all,dce,lower-switch,mergereturn,loop-simplify,lcssa";
 
@@ -28,18 +33,23 @@ void run(const Target& target, llvm::Module& module, const std::string& function
     target.run_passes(module, ("function(" + function_passes + ")").c_str());
 }
 
-/// Volatile memory is how older kernels rely on a warp's moving in step.
-bool needs_warps(const llvm::Function& kernel) {
-    return llvm::any_of(llvm::instructions(kernel), [](const llvm::Instruction& instruction) {
-        const Call kind = call_kind(instruction);
-        return is_warp_exchange(kind) || kind == Call::active_mask || instruction.isVolatile();
+bool has_loop(const llvm::Function& kernel) {
+    llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
+    llvm::FindFunctionBackedges(kernel, back_edges);
+    return !back_edges.empty();
+}
+
+bool calls_any(const llvm::Function& kernel, std::initializer_list<Call> kinds) {
+    return llvm::any_of(llvm::instructions(kernel), [&](const llvm::Instruction& instruction) {
+        return llvm::is_contained(kinds, call_kind(instruction));
     });
 }
 
-bool pauses(const llvm::Function& kernel) {
-    return llvm::any_of(llvm::instructions(kernel), [](const llvm::Instruction& instruction) {
-        return call_kind(instruction) == Call::barrier || call_kind(instruction) == Call::give_way;
-    });
+/// Volatile memory is how older kernels rely on a warp's moving in step.
+bool needs_warps(const llvm::Function& kernel) {
+    return calls_any(kernel, {Call::shuffle, Call::ballot, Call::active_mask}) ||
+           llvm::any_of(llvm::instructions(kernel),
+                        [](const llvm::Instruction& instruction) { return instruction.isVolatile(); });
 }
 
 llvm::Function* block_function_for(llvm::Function& kernel) {
@@ -53,8 +63,8 @@ llvm::Function* block_function_for(llvm::Function& kernel) {
                                     {kernel.getContext(), kernel.getAttributes().getParamAttrs(parameter.getArgNo())});
         }
     }
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
     function->setDoesNotThrow();
-
     return function;
 }
 
@@ -74,10 +84,12 @@ std::string objection_to_vectorising(llvm::Function& kernel) {
 
 std::optional<BlockFunction> vectorise(llvm::Function& kernel, const Extent& block, const Target& target) {
     llvm::Module& module = *kernel.getParent();
-    const Layout layout = layout_for(block, needs_warps(kernel), warp_threads);
+    // Wider gangs have fewer turns to take, but their values must still fit the registers.
+    const bool can_be_wide = vector_bits() == 512 && calls_any(kernel, {Call::barrier});
+    Layout layout = layout_for(block, needs_warps(kernel), can_be_wide ? 2 * warp_threads : warp_threads);
     specialise(kernel, block, layout);
     split_short_copies(kernel);
-    run(target, module, tidy + "," + optimise + "," + normalise);
+    run(target, module, tidy + "," + (has_loop(kernel) ? optimise : "early-cse<memssa>") + "," + normalise);
     if (!objection_to_form(kernel).empty()) {
         return std::nullopt;
     }
@@ -85,25 +97,35 @@ std::optional<BlockFunction> vectorise(llvm::Function& kernel, const Extent& blo
         recognise_lanes(kernel);
     }
     interleave_local_arrays(kernel, layout.width);
-    give_way_in_grid_loops(kernel);
+    merge_fields(kernel, Divergence(kernel, layout.width).shapes());
+    mark_deferrable_atomics(kernel);
+    pace_grid_loops(kernel);
+    if (calls_any(kernel, {Call::barrier})) {
+        fetch_for_later_blocks(kernel);
+    }
     const Divergence divergence(kernel, layout.width);
     if (!divergence.objection().empty()) {
         return std::nullopt;
     }
 
+    const bool pauses = calls_any(kernel, {Call::barrier, Call::give_way});
+    layout.runs_across_blocks = !pauses && !calls_any(kernel, {Call::shared});
     llvm::Function* function = block_function_for(kernel);
     const llvm::TargetTransformInfo machine = target.abilities(*function);
     Lanes lanes(*function, layout.width, machine, vector_bits());
     Turns turns(lanes, layout, function->getArg(static_cast<unsigned>(kernel.arg_size())));
-    Values values(lanes, turns, divergence.shapes(), pauses(kernel));
+    Values values(lanes, turns, divergence.shapes(), pauses);
     emit_control(values, divergence, layout.has_partial_gangs());
-    return BlockFunction{function, turns.finish()};
+    return BlockFunction{function, turns.finish(), layout.runs_across_blocks};
 }
 
 void finish_vectorised(llvm::Module& module, const Target& target) {
-    target.run_passes(module, ("globaldce,function(simplifycfg,early-cse," + combine +
+    target.run_passes(module, ("globaldce,always-inline,function(simplifycfg,early-cse," + combine +
                                ",simplifycfg,loop-mssa(licm<allowspeculation>),adce)")
                                   .c_str());
+    if (vector_bits() == 512) {
+        hide_origins_of_masks(module);
+    }
 }
 
 }  // namespace heddle::cpu::plugin

@@ -23,6 +23,7 @@ std::string objection_to_vectorising(llvm::Function& kernel);
 struct BlockFunction {
     llvm::Function* function;  ///< It takes the kernel's arguments, and the address of a BlockView.
     std::uint64_t frame_bytes;
+    bool runs_across_blocks;
 };
 
 /// If it gives nothing, the module is spoilt.

@@ -1,5 +1,9 @@
 // Has the compiler describe types. Each answer is an instance of `fact`, so it can be read from a list of symbols.
 // probe.cpp asks the questions and decodes the answers.
+// The CPU's compiler has this precompiled, and so skips it.
+#ifndef __HEDDLE_PROBE__
+#define __HEDDLE_PROBE__
+
 namespace heddle_probe {
 
 typedef unsigned long long Number;
@@ -106,3 +110,5 @@ template <Number question, class T>
 using HeddleVariable = Answer<question, 0, Elements<T>, T>;
 
 }  // namespace heddle_probe
+
+#endif

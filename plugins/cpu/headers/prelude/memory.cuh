@@ -8,9 +8,12 @@ namespace __heddle {
 // Replaces `*address` by `change(*address)` in one step, and gives the old value.
 template <class T, class Change>
 __HEDDLE_INLINE T update(T* address, Change change) {
-    T old = __atomic_load_n(address, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n(address, &old, change(old), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-    }
+    T found = __atomic_load_n(address, __ATOMIC_RELAXED);
+    T old;
+    do {
+        old = found;
+        found = __sync_val_compare_and_swap(address, old, change(old));
+    } while (found != old);
     return old;
 }
 
@@ -45,8 +48,7 @@ template <int = 0> __HEDDLE_INLINE float4 atomicAdd(float4* at, float4 value) {
 }
 template <class T>
 __HEDDLE_INLINE T atomicCAS(T* address, __heddle::If<__is_integral(T), T> old, __heddle::Same<T> value) {
-    __atomic_compare_exchange_n(address, &old, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
-    return old;
+    return __sync_val_compare_and_swap(address, old, value);
 }
 __HEDDLE_INLINE unsigned atomicInc(unsigned* address, unsigned last) {
     return __heddle::update(address, [=](unsigned old) __attribute__((nodebug)) {

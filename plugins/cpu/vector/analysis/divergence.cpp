@@ -10,13 +10,9 @@
 namespace heddle::cpu::plugin {
 namespace {
 
-bool has_barrier(const Block* block) {
-    return llvm::any_of(*block, [](const llvm::Instruction& one) { return call_kind(one) == Call::barrier; });
-}
-
 bool has_effect(const llvm::Instruction& instruction) {
     const Call kind = call_kind(instruction);
-    return instruction.mayWriteToMemory() && kind != Call::ignored && kind != Call::give_way;
+    return instruction.mayWriteToMemory() && kind != Call::ignored && kind != Call::give_way && kind != Call::prefetch;
 }
 
 }  // namespace

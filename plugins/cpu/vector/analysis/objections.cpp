@@ -1,7 +1,7 @@
 #include "vector/analysis/objections.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/ADT/SetVector.h>
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
@@ -10,12 +10,11 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "vector/analysis/spinning.hpp"
 #include "vector/calls.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
-
-constexpr std::uint64_t most_local_bytes = std::uint64_t{512} << 10;
 
 bool fits_a_lane(const llvm::Type* type) {
     return type->isPointerTy() || type->isFloatingPointTy() ||
@@ -42,9 +41,8 @@ std::string objection_to(const llvm::Instruction& instruction) {
         return "it picks one of its indices at run time";
     }
     if (const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        local != nullptr &&
-        (!local->isStaticAlloca() || *local->getAllocationSize(local->getDataLayout()) > most_local_bytes)) {
-        return "it has a local array that is larger than a GPU allows, or whose size is not a constant";
+        local != nullptr && !local->isStaticAlloca()) {
+        return "it calls alloca";
     }
     if (instruction.isTerminator() &&
         !llvm::isa<llvm::BranchInst, llvm::ReturnInst, llvm::UnreachableInst>(instruction)) {
@@ -55,33 +53,6 @@ std::string objection_to(const llvm::Instruction& instruction) {
         return "it has a value that does not fit a lane of a vector";
     }
     return {};
-}
-
-/// Lanes in lock step hang if one waits for a lock or a flag that another holds.
-bool may_spin(const llvm::Loop& loop) {
-    llvm::SetVector<const llvm::Instruction*> seen;
-    // A fence makes a plain read fresh.
-    const bool has_fence = llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-        return llvm::any_of(*block, llvm::IsaPred<llvm::FenceInst>);
-    });
-    for (const llvm::BasicBlock* block : loop.blocks()) {
-        for (const llvm::Instruction& instruction : *block) {
-            if (instruction.isAtomic() || instruction.isVolatile() || (has_fence && instruction.mayReadFromMemory())) {
-                seen.insert(&instruction);
-            }
-        }
-    }
-    for (std::size_t next = 0; next < seen.size(); ++next) {
-        if (seen[next]->isTerminator()) {
-            return true;
-        }
-        for (const llvm::User* user : seen[next]->users()) {
-            if (const auto* instruction = llvm::cast<llvm::Instruction>(user); loop.contains(instruction)) {
-                seen.insert(instruction);
-            }
-        }
-    }
-    return false;
 }
 
 }  // namespace
@@ -98,7 +69,7 @@ std::string objection_to_form(llvm::Function& kernel) {
     if (llvm::containsIrreducibleCFG<const llvm::BasicBlock*>(order, loops)) {
         return "it jumps into the middle of a loop";
     }
-    if (llvm::any_of(loops.getLoopsInPreorder(), [](const llvm::Loop* loop) { return may_spin(*loop); })) {
+    if (may_spin(loops, dominators)) {
         return "a loop branches on an atomic or volatile value, and so may wait for another thread";
     }
     return {};

@@ -29,7 +29,7 @@ Value* emit_barrier(Values& values, const llvm::CallInst& call) {
     Value* votes = nullptr;
     if (!call.use_empty()) {
         votes = lanes.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, emit_votes(values, call.getArgOperand(0)));
-        votes = lanes.CreateZExt(votes, lanes.getInt32Ty());
+        votes = lanes.CreateZExtOrTrunc(votes, lanes.getInt32Ty());
     }
     return across_turns(values, [&] { return values.turns.barrier(votes); });
 }
@@ -48,6 +48,7 @@ Value* emit(Values& values, const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     switch (call_kind(instruction)) {
         case Call::ignored: return nullptr;
+        case Call::prefetch: emit_prefetch(values, *call); return nullptr;
         case Call::barrier: return emit_barrier(values, *call);
         case Call::give_way:
             return across_turns(values, [&] {

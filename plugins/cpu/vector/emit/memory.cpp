@@ -7,7 +7,10 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "vector/calls.hpp"
+#include "vector/emit/bases.hpp"
+#include "vector/emit/deferred.hpp"
 #include "vector/emit/operations.hpp"
+#include "vector/emit/structs.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -192,11 +195,27 @@ Value* combined_operand(Lanes& lanes, llvm::AtomicRMWInst::BinOp operation, Valu
 }  // namespace
 
 Value* emit_load(Values& values, const llvm::LoadInst& load) {
-    return Access(values, load, load.getType()).load();
+    return load.getType()->isStructTy() ? emit_struct_load(values, load) : Access(values, load, load.getType()).load();
 }
 
 void emit_store(Values& values, const llvm::StoreInst& store) {
-    Access(values, store, store.getValueOperand()->getType()).store(store.getValueOperand());
+    const Value* stored = store.getValueOperand();
+    if (stored->getType()->isStructTy()) {
+        emit_struct_store(values, store);
+    } else {
+        Access(values, store, stored->getType()).store(stored);
+    }
+}
+
+void emit_prefetch(Values& values, const llvm::CallInst& call) {
+    constexpr std::int64_t line_bytes = 64;
+    constexpr std::int64_t most_bytes = 8 * line_bytes;
+    const Shape shape = values.shapes[call.getArgOperand(0)];
+    const std::int64_t bytes = shape.stride * values.lanes.width;
+    for (std::int64_t offset = 0; offset < bytes && bytes <= most_bytes; offset += line_bytes) {
+        Value* line = values.lanes.CreatePtrAdd(values.base(call.getArgOperand(0)), values.lanes.getInt64(offset));
+        emit_copy(values.lanes, call, line, call.getType());
+    }
 }
 
 Value* emit_atomic(Values& values, const llvm::AtomicRMWInst& atomic) {
@@ -214,7 +233,10 @@ Value* emit_atomic(Values& values, const llvm::AtomicRMWInst& atomic) {
     };
     if (atomic.use_empty() && values.shapes[atomic.getPointerOperand()].is_uniform()) {
         if (Value* operand = combined_operand(lanes, atomic.getOperation(), values.vector(atomic.getValOperand()))) {
-            apply(values.base(atomic.getPointerOperand()), operand);
+            Value* address = values.base(atomic.getPointerOperand());
+            if (is_private || !emit_deferred(lanes, values.turns, atomic, address, operand)) {
+                apply(address, operand);
+            }
             return nullptr;
         }
     }

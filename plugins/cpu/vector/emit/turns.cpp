@@ -51,6 +51,7 @@ Turns::Turns(Lanes& lanes, const Layout& layout, Value* view)
       layout_(layout),
       view_(view),
       shared_(view_field(lanes.getPtrTy(), offsetof(BlockView, shared))),
+      last_block_x_(view_field(lanes.getInt32Ty(), offsetof(BlockView, last_block_x))),
       setup_(lanes.GetInsertBlock()),
       round_(lanes.new_block("round")),
       dispatch_(lanes.new_block("dispatch")),
@@ -79,6 +80,8 @@ Turns::Turns(Lanes& lanes, const Layout& layout, Value* view)
     lanes.SetInsertPoint(dispatch_);
     gang_ = lanes.CreatePHI(lanes.getInt64Ty(), 2, "gang");
     gang_->addIncoming(lanes.getInt64(0), round_);
+    block_x_ = lanes.CreatePHI(lanes.getInt32Ty(), 2, "block_x");
+    block_x_->addIncoming(block_indices_[0], round_);
     frame_offset_ = lanes.Insert(llvm::BinaryOperator::CreateMul(gang_, lanes.getInt64(0)));
     frame_ = lanes.CreatePtrAdd(frames, frame_offset_, "frame");
     lanes.CreateBr(start_);
@@ -100,6 +103,9 @@ Value* Turns::view_field(llvm::Type* type, std::size_t offset) {
 Value* Turns::index(unsigned which) {
     if (which == lane_index) {
         return lanes_.getInt32(0);
+    }
+    if (which == block_index && layout_.runs_across_blocks) {
+        return block_x_;
     }
     if (which >= block_index) {
         return which >= grid_size ? grid_sizes_[which - grid_size] : block_indices_[which - block_index];
@@ -180,6 +186,7 @@ void Turns::stop(llvm::ArrayRef<Value*> cause) {
         lanes_.CreateStore(value, lanes_.CreatePtrAdd(view_, lanes_.getInt64(offset)));
     };
     set(offsetof(BlockView, stopped_thread), rank);
+    set(offsetof(BlockView, block), index(block_index));
     if (!cause.empty()) {
         set(offsetof(BlockView, expression), cause[0]);
         set(offsetof(BlockView, file), cause[1]);
@@ -248,13 +255,33 @@ void Turns::connect_pauses() {
     lanes_.CreateStore(llvm::Constant::getAllOnesValue(state_type), state);
 }
 
+/// At the end of a row, goes back to its start in the next block, if there is one.
+Value* Turns::go_across_blocks(Value* next_gang) {
+    Value* in_row = lanes_.getInt64(layout_.gangs_in_row());
+    llvm::BasicBlock* row_ended = lanes_.new_block("row_ended");
+    llvm::BasicBlock* in_same_row = lanes_.GetInsertBlock();
+    lanes_.CreateCondBr(lanes_.CreateIsNull(lanes_.CreateURem(next_gang, in_row)), row_ended, dispatch_);
+    gang_->addIncoming(next_gang, in_same_row);
+    block_x_->addIncoming(block_x_, in_same_row);
+    lanes_.SetInsertPoint(row_ended);
+    Value* is_last = lanes_.CreateICmpEQ(block_x_, last_block_x_);
+    block_x_->addIncoming(
+        lanes_.CreateSelect(is_last, block_indices_[0], lanes_.CreateAdd(block_x_, lanes_.getInt32(1))), row_ended);
+    return lanes_.CreateSelect(is_last, next_gang, lanes_.CreateSub(next_gang, in_row));
+}
+
 void Turns::close_round() {
     lanes_.SetInsertPoint(gang_ended_);
     lanes_.CreateBr(next_);
 
     lanes_.SetInsertPoint(next_);
     Value* next_gang = lanes_.CreateNUWAdd(gang_, lanes_.getInt64(1));
-    gang_->addIncoming(next_gang, next_);
+    if (layout_.runs_across_blocks) {
+        next_gang = go_across_blocks(next_gang);
+    } else {
+        block_x_->addIncoming(block_x_, next_);
+    }
+    gang_->addIncoming(next_gang, lanes_.GetInsertBlock());
     llvm::BasicBlock* round_ended = lanes_.new_block("round_ended");
     lanes_.CreateCondBr(lanes_.CreateICmpNE(next_gang, lanes_.getInt64(layout_.gangs())), dispatch_, round_ended);
 

@@ -15,6 +15,7 @@ public:
 
     /// Of the gang's first lane.
     Value* index(unsigned which);
+    Value* view() const { return view_; }
     Value* shared_memory() const { return shared_; }
     Value* local_array(const llvm::AllocaInst& local);
 
@@ -47,12 +48,14 @@ private:
     void keep_across_turns(llvm::AllocaInst& variable);
     void connect_pauses();
     void close_round();
+    Value* go_across_blocks(Value* next_gang);
     Value* read(llvm::AllocaInst* variable) { return lanes_.CreateLoad(variable->getAllocatedType(), variable); }
 
     Lanes& lanes_;
     Layout layout_;
     Value* view_;
     Value* shared_;
+    Value* last_block_x_;
     std::vector<Value*> block_indices_;
     std::vector<Value*> grid_sizes_;
 
@@ -63,6 +66,7 @@ private:
     llvm::BasicBlock* gang_ended_;
     llvm::BasicBlock* next_;
     llvm::PHINode* gang_;
+    llvm::PHINode* block_x_;
     llvm::Instruction* frame_offset_;
     Value* frame_;
 

@@ -75,9 +75,18 @@ public:
     }
 
 private:
+    /// The lock is held for far less time than a sleep on it would take.
+    std::unique_lock<std::mutex> lock_awake() {
+        std::unique_lock lock(mutex_, std::try_to_lock);
+        if (!lock && !spin_until([&] { return lock.try_lock(); })) {
+            lock.lock();
+        }
+        return lock;
+    }
+
     void offer(Job& job) {
         {
-            const std::scoped_lock lock(mutex_);
+            const auto lock = lock_awake();
             grow_to(job.workers - 1);
             open_jobs_.push_back(&job);
             has_jobs_ = true;
@@ -88,7 +97,7 @@ private:
     }
 
     void withdraw(Job& job) {
-        const std::scoped_lock lock(mutex_);
+        const auto lock = lock_awake();
         close(job);
     }
 
@@ -139,7 +148,7 @@ private:
             lock.unlock();
             job.work(worker);
             if (--job.helping == 0) {  // The job may be gone from here on.
-                lock.lock();
+                lock = lock_awake();
                 helper_left_.notify_all();
             }
         }

@@ -1,7 +1,9 @@
 #include "cpu/code.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -31,6 +33,9 @@ public:
     void prepare(const core::LaunchShape& shape) override { variant_for(shape.block); }
     bool is_checked() const { return is_checked_; }
     const plugin::KernelRecord& variant_for(const plugin::Extent& block) const { return variants_.find(block); }
+
+    /// Whether its latest launch was so short that handing out many tasks would be much of its time.
+    mutable std::atomic<bool> was_brief = false;
 
 private:
     mutable Variants variants_;
@@ -105,12 +110,12 @@ std::shared_ptr<core::LoadedCode> load_code(const std::string& image) {
 
 void run_kernel(const core::Function& function, const core::LaunchShape& shape, void** parameters,
                 std::span<const core::ArraySize> sizes, std::uint32_t threads) {
-    // Enough to even out blocks of unlike cost.
-    constexpr std::uint64_t tasks_per_thread = 16;
+    const auto& kernel = static_cast<const Function&>(function);
+    // Many even out blocks of unlike cost.
+    const std::uint64_t tasks_per_thread = kernel.was_brief.load(std::memory_order_relaxed) ? 1 : 16;
     const std::uint64_t total = std::uint64_t{shape.grid[0]} * shape.grid[1] * shape.grid[2];
     const std::uint64_t per_task = ((total - 1) / (tasks_per_thread * threads)) + 1;
     const core::StandardFloatMode float_mode;
-    const auto& kernel = static_cast<const Function&>(function);
     const plugin::KernelRecord& variant = kernel.variant_for(shape.block);
     FirstFailure failure;
     const auto run_task = [&](std::uint64_t task, std::uint32_t) {
@@ -132,7 +137,10 @@ void run_kernel(const core::Function& function, const core::LaunchShape& shape, 
         }
     };
     try {
+        const auto start = std::chrono::steady_clock::now();
         core::parallel_for(((total - 1) / per_task) + 1, threads, std::cref(run_task));
+        kernel.was_brief.store(std::chrono::steady_clock::now() - start < std::chrono::microseconds(100),
+                               std::memory_order_relaxed);
     } catch (const core::Error&) {
         core::fail(failure.error().status(), "The kernel {} stopped on the CPU. {}", function.name(),
                    failure.error().what());

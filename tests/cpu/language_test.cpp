@@ -213,8 +213,8 @@ TEST_P(Language, WhatNvrtcLetsPassCompiles) {
         __device__ int max(int a, int b) { return a > b ? a : b; }
         __device__ __noinline__ int store(int* to, int value) { *to = value; }
         __global__ void k(int* y) {
-            static __shared__ alignas(float4) char a[3];
-            __shared__ char alignas(32) b[3];
+            __shared__ alignas(float4) char a[3];
+            alignas(32) __shared__ char b[3];
             if ((size_t)a % 16 != 0 || (size_t)b % 32 != 0) return;
             int first;
             if (threadIdx.x == 0) first = y[3] + 5;

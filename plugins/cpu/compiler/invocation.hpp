@@ -10,7 +10,7 @@ namespace clang {
 class CompilerInstance;
 }  // namespace clang
 namespace llvm {
-class raw_ostream;
+class raw_ostream;  // NOLINT(readability-identifier-naming)
 namespace vfs {
 class InMemoryFileSystem;
 }  // namespace vfs

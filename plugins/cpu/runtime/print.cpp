@@ -32,7 +32,9 @@ void print_one(std::string conversion, Arguments& arguments) {
     for (std::size_t star = conversion.find('*'); star != std::string::npos; star = conversion.find('*')) {
         conversion.replace(star, 1, std::to_string(arguments.next<int>()));
     }
-    const auto is_one_of = [&](std::string_view letters) { return letters.find(conversion.back()) != letters.npos; };
+    const auto is_one_of = [&](std::string_view letters) {
+        return letters.find(conversion.back()) != std::string_view::npos;
+    };
     if (is_one_of("aAeEfFgG")) {
         std::printf(conversion.c_str(), arguments.next<double>());
     } else if (is_one_of("sp")) {

@@ -100,7 +100,7 @@ Shape Shapes::of_any(const Instruction& instruction) const {
         return varying;
     }
     const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    if (call != nullptr && !(call_kind(*call) == Call::library && call->doesNotAccessMemory())) {
+    if (call != nullptr && (call_kind(*call) != Call::library || !call->doesNotAccessMemory())) {
         return of_call(*call);
     }
     const auto all_inputs = [&](const auto& test) {
@@ -123,7 +123,11 @@ Shape Shapes::of_any(const Instruction& instruction) const {
     if (all_inputs([](const Shape& input) { return input.stride == 0; })) {
         return of_linear(instruction, 0, 0);
     }
+    return of_stepping(instruction);
+}
 
+/// Some operand has a stride, and none varies.
+Shape Shapes::of_stepping(const Instruction& instruction) const {
     const Shape left = (*this)[instruction.getOperand(0)];
     const Shape right = instruction.getNumOperands() > 1 ? (*this)[instruction.getOperand(1)] : uniform;
     const llvm::APInt* constant = instruction.isBinaryOp() ? constant_operand(instruction) : nullptr;
@@ -159,7 +163,8 @@ Shape Shapes::of_any(const Instruction& instruction) const {
         case Instruction::ZExt: return of_extension(instruction);
         case Instruction::ICmp: return of_comparison(instruction);
         case Instruction::Call:
-            return llvm::isa<llvm::MinMaxIntrinsic>(call) ? by_ends(instruction, left.stride + right.stride) : varying;
+            return llvm::isa<llvm::MinMaxIntrinsic>(instruction) ? by_ends(instruction, left.stride + right.stride)
+                                                                 : varying;
         default:
             return instruction.isBinaryOp() && left.stride > 0 && right.stride == 0 ? of_quotient(instruction)
                                                                                     : varying;

@@ -62,6 +62,7 @@ public:
 private:
     Shape of_call(const llvm::CallBase& call) const;
     Shape of_any(const llvm::Instruction& instruction) const;
+    Shape of_stepping(const llvm::Instruction& instruction) const;
     Shape of_linear(const llvm::Instruction& instruction, std::int64_t stride, unsigned zeros) const;
     Shape of_address(const llvm::Instruction& instruction) const;
     Shape of_extension(const llvm::Instruction& instruction) const;

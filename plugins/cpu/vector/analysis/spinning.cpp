@@ -68,7 +68,7 @@ bool may_spin(const llvm::LoopInfo& loops, const llvm::DominatorTree& dominators
     // Inner loops come first.
     const auto nest = loops.getLoopsInPreorder();
     for (const llvm::Loop* loop : llvm::reverse(nest)) {
-        const auto end = llvm::find_if(loop->blocks(), [&](llvm::BasicBlock* block) {
+        const auto* const end = llvm::find_if(loop->blocks(), [&](llvm::BasicBlock* block) {
             return loop->getLoopLatch() != nullptr && dominators.dominates(block, loop->getLoopLatch()) &&
                    ends_retries(*block->getTerminator(), *loop);
         });

@@ -90,7 +90,8 @@ private:
         const bool is_native =
             lanes_.target.isLegalMaskedGather(vector_type_, any_alignment) &&
             !lanes_.target.forceScalarizeMaskedGather(llvm::cast<llvm::VectorType>(vector_type_), any_alignment);
-        if (!is_plain_ || !(is_native || (lanes_.are_all_on() && !values_.shapes[address_].is_likely()))) {
+        const bool is_worth_unrolling = lanes_.are_all_on() && !values_.shapes[address_].is_likely();
+        if (!is_plain_ || (!is_native && !is_worth_unrolling)) {
             return emit_by_lane(values_, instruction_);
         }
         return lanes_.CreateMaskedGather(vector_type_, values_.vector(address_), any_alignment, flags());

@@ -86,9 +86,9 @@ void emit_struct_store(Values& values, const llvm::StoreInst& store) {
     Lanes& lanes = values.lanes;
     const Value* address = store.getPointerOperand();
     llvm::Type* type = store.getValueOperand()->getType();
-    std::vector<Value*> fields;
-    for (unsigned field = 0; field < type->getStructNumElements(); ++field) {
-        fields.push_back(lanes.CreateExtractValue(values.vector(store.getValueOperand()), field));
+    std::vector<Value*> fields(type->getStructNumElements());
+    for (unsigned field = 0; field < fields.size(); ++field) {
+        fields[field] = lanes.CreateExtractValue(values.vector(store.getValueOperand()), field);
     }
     const auto by_lane = [&] {
         std::vector<Value*> inputs = fields;

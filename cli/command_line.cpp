@@ -81,6 +81,7 @@ void add_source(CLI::App& app, std::string& file, CompileOptions& options) {
     app.add_option("FILE", file, "CUDA source")->required()->type_name("");
     add_repeatable(app, "-D", "NAME[=VALUE]", "Define a macro", options.defines);
     add_repeatable(app, "-I", "FOLDER", "Look for headers there too", options.include_folders);
+    add_repeatable(app, "--flag", "FLAG", "Give the compiler a flag, as in --flag=--use_fast_math", options.flags);
     app.add_flag("--check", options.check, "Stop at a bad access, a race and the like; needs the CPU");
 }
 

@@ -35,9 +35,13 @@ void check_target(const heddle_device* device, const char* architecture) {
     }
 }
 
+std::string_view target_of(const heddle_device* device, const heddle_compile_options& options) {
+    return device == nullptr ? options.architecture : device->device->info().id.c_str();
+}
+
 /// A kernel that was to be checked never runs unchecked.
 bool is_to_be_checked(const heddle_device* device, const heddle_compile_options& options, const std::string& name) {
-    const std::string_view target = device == nullptr ? options.architecture : device->device->info().id.c_str();
+    const std::string_view target = target_of(device, options);
     // A module for a GPU's architecture cannot run, so the environment's wish is no reason to refuse it.
     const bool follows_environment = device != nullptr || target == "cpu";
     const bool is_checked = options.check != 0 || (follows_environment && tuning::checking_from_environment());
@@ -70,6 +74,9 @@ heddle_module* compile(const heddle_device* device, std::string name, std::strin
     const bool is_checked = is_to_be_checked(device, options, source.name);
     if (is_checked) {
         source.flags.insert(source.flags.begin(), cpu::plugin::check_flag);
+    }
+    if (target_of(device, options) != "cpu") {
+        std::erase(source.flags, cpu::plugin::scalar_path_flag);
     }
     auto compiler = choose_compiler(device, options.architecture);
     auto module = std::make_shared<core::Module>(std::move(source), std::move(compiler),

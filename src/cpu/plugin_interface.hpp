@@ -45,6 +45,8 @@ struct Reply {
 
 /// Among a Unit's flags, asks for checked mode.
 constexpr const char* check_flag = "--cpu-check";
+/// Keeps every kernel from the vectoriser.
+constexpr const char* scalar_path_flag = "--cpu-path=scalar";
 
 using Extent = std::array<std::uint32_t, 3>;
 

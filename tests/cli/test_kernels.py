@@ -69,6 +69,11 @@ class TestCompile:
             assert f"  {kernel['signature']}\n    {kernel['path']} path: {kernel['path_reason']}" in shown
         assert "path" not in compiled("k.cu")["kernels"][0]
 
+    def test_a_flag_for_the_cpu_does_a_gpu_no_harm(self):
+        flag = "--flag=--cpu-path=scalar"
+        assert {kernel["path"] for kernel in report("compile", "k.cu", "--arch", "cpu", flag)["kernels"]} == {"scalar"}
+        assert compiled("k.cu", flag)["kernels"] == compiled("k.cu")["kernels"]
+
     def test_defines_headers_and_the_cache(self, monkeypatch, tmp_path):
         monkeypatch.setenv("HEDDLE_CACHE_DIR", str(tmp_path / "Zoë's 数据/cache"))
         folder = "Program Files/Zoë's 数据"

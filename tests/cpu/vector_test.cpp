@@ -58,6 +58,12 @@ TEST(Vectoriser, SaysWhyItDeclines) {
          "__syncthreads(); p[2] += 3; } "
          "}",
          "may reach a barrier"},
+        {"__global__ void k(int* p) { __shared__ int got[64]; do got[threadIdx.x] = atomicCAS(p, 0, 1); while "
+         "(got[threadIdx.x ^ p[1]]); }",
+         "may wait"},
+        {"__device__ int swap(int v) { return __shfl_xor_sync(0xffffu << (threadIdx.x & 16), v, 1); }"
+         "__global__ void k(int* p) { if (threadIdx.x & 1) p[threadIdx.x] = swap(1); else p[0] += swap(2); }",
+         "both sides of a branch"},
     };
     for (const auto& [source, reason] : cases) {
         const Kernel kernel = compile_for("cpu", source).kernel("k");
@@ -102,6 +108,52 @@ TEST(Vectoriser, AnAtomicIsPutOffOnlyWhereNothingCanTell) {
             .launch(Grid(50, rest.starts_with("if") ? 2 : 1), cells);
         EXPECT_THAT(cells, Each(10)) << rest;
     }
+}
+
+TEST(Vectoriser, AnAtomicIsNotPutOffPastOneOfAnotherType) {
+    std::vector<float> cells(50);
+    vectorised("__global__ void k(float* p) { atomicAdd(p + blockIdx.x, 1.f); atomicExch(p + blockIdx.x, 5.f); }")
+        .launch(Grid(50, 1), cells);
+    EXPECT_THAT(cells, Each(5));
+}
+
+TEST(Vectoriser, AnAtomicThatMayBeInSharedMemoryIsNotPutOff) {
+    std::vector<int> out(2000);
+    vectorised(R"(__global__ void k(int* out, int is_global) {
+        __shared__ int cells[2];
+        cells[0] = cells[1] = 7;
+        __syncthreads();
+        if (threadIdx.x == 0) atomicAdd(is_global ? out : cells + blockIdx.x % 2, 1);
+        else if (threadIdx.x == 32) out[blockIdx.x] = cells[1 - blockIdx.x % 2];
+    })")
+        .launch(Grid(2000, 64), out, 0);
+    EXPECT_THAT(out, Each(7));
+}
+
+TEST(Vectoriser, StopsWhereLanesOfAMaskComeLate) {
+    for (const std::string body : {"if (t < 16) { out[t] = 1; __syncwarp(); out[32 + t] = out[t ^ 16]; } if (out[64] + "
+                                   "t >= 16) { out[t] = 1; __syncwarp(); out[32 + t] = out[t ^ 16]; }",
+                                   "for (int round = out[64]; round < out[64] + 2; ++round) if (t / 16 == round) { "
+                                   "out[t] = 1; __syncwarp(); out[32 + t] = out[t ^ 16]; }"}) {
+        const std::string source = "__global__ void k(int* out) { int t = threadIdx.x; " + body + " }";
+        std::vector<int> out(65);
+        EXPECT_THAT([&] { vectorised(source).launch(Grid(1, 32), out); },
+                    ::testing::ThrowsMessage<Error>(HasSubstr("--cpu-path=scalar")))
+            << body;
+        out.assign(65, 0);
+        Device::cpu().compile(source, {.flags = {"--cpu-path=scalar"}}).kernel("k").launch(Grid(1, 32), out);
+        EXPECT_THAT(std::span(out).first(64), Each(1)) << body;
+    }
+}
+
+TEST(Vectoriser, LanesOfAMaskMayLeaveForGood) {
+    std::vector<int> out(50);
+    vectorised(R"(__global__ void k(int* out, int n) {
+        for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = __popc(__ballot_sync(~0u, 1));
+    })")
+        .launch(Grid(1, 32), out, 50);
+    EXPECT_THAT(std::span(out).first(32), Each(32));
+    EXPECT_THAT(std::span(out).last(18), Each(18));
 }
 
 TEST(Vectoriser, AnIndexMayWrapInsideAGang) {

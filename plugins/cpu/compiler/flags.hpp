@@ -5,9 +5,6 @@
 
 namespace heddle::cpu::plugin {
 
-/// Keeps every kernel from the vectoriser.
-constexpr const char* scalar_path_flag = "--cpu-path=scalar";
-
 /// The arguments of `clang -cc1` that stand for these flags of NVRTC's. Refuses one that would change the results in a
 /// way that the CPU does not follow.
 std::vector<std::string> clang_arguments(const std::vector<std::string>& flags);

@@ -35,6 +35,17 @@ private:
     std::size_t size_ = 0;
 };
 
+std::string cause_in(const BlockView& view) {
+    if (!view.is_out_of_step) {
+        return cause_of_stop(view.expression, view.file, view.line);
+    }
+    return fmt::format(
+        "its warp made a shuffle, a vote or __syncwarp() without some lanes of the mask, and those came to one later. "
+        "The vector path cannot match such calls. Name only the lanes that make the same call, or compile with the "
+        "flag {}.",
+        scalar_path_flag);
+}
+
 }  // namespace
 
 void run_vectorised_blocks(const Blocks& blocks) {
@@ -50,8 +61,8 @@ void run_vectorised_blocks(const Blocks& blocks) {
         view.last_block_x = view.block[0] + static_cast<std::uint32_t>(run - 1);
         kernel.run_block(blocks.parameters, &view);
         if (view.stopped_thread != BlockView::nobody) {
-            throw core::Error(HEDDLE_ERROR_FAULT, located(view.block, position_in(blocks.block, view.stopped_thread),
-                                                          cause_of_stop(view.expression, view.file, view.line)));
+            throw core::Error(HEDDLE_ERROR_FAULT,
+                              located(view.block, position_in(blocks.block, view.stopped_thread), cause_in(view)));
         }
         left -= run;
         view.block[0] = view.last_block_x;

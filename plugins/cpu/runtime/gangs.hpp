@@ -33,6 +33,7 @@ struct BlockView {
     int line = 0;
     const char* file = nullptr;
     const char* expression = nullptr;  ///< Of the assertion that failed. Null after a trap.
+    bool is_out_of_step = false;       ///< See vector/emit/absences.hpp.
 };
 
 /// Throws HEDDLE_ERROR_FAULT, with the block and thread, if one of them fails.

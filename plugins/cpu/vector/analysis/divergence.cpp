@@ -15,6 +15,19 @@ bool has_effect(const llvm::Instruction& instruction) {
     return instruction.mayWriteToMemory() && kind != Call::ignored && kind != Call::give_way && kind != Call::prefetch;
 }
 
+/// Whether the two are computed alike, as when one function is inlined twice.
+bool are_alike(const llvm::Value* first, const llvm::Value* second, unsigned depth = 12) {
+    const auto* one = llvm::dyn_cast<llvm::Instruction>(first);
+    const auto* other = llvm::dyn_cast<llvm::Instruction>(second);
+    if (first == second || one == nullptr || other == nullptr || depth == 0) {
+        return first == second;
+    }
+    return !one->mayReadOrWriteMemory() && !llvm::isa<llvm::PHINode>(one) && call_kind(*one) != Call::active_mask &&
+           one->isSameOperationAs(other) &&
+           llvm::all_of(llvm::zip(one->operand_values(), other->operand_values()),
+                        [&](const auto& pair) { return are_alike(std::get<0>(pair), std::get<1>(pair), depth - 1); });
+}
+
 }  // namespace
 
 /// Follows the lanes that part at one branch, in the schedule's order, until they are together again. Lanes that have
@@ -110,7 +123,8 @@ private:
 
     void note_exchange(const llvm::Value* mask, const Block* party) {
         for (const auto& [block, other] : waiting_) {
-            if (other != party && masks_[other].contains(mask)) {
+            if (other != party &&
+                llvm::any_of(masks_[other], [&](const llvm::Value* used) { return are_alike(used, mask); })) {
                 found_.objection_ = "threads of a warp may meet in shuffles or votes on both sides of a branch";
             }
         }

@@ -2,9 +2,13 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
+
+#include "vector/calls.hpp"
 
 namespace heddle::cpu::plugin {
 namespace {
@@ -34,6 +38,21 @@ bool ends_retries(llvm::Instruction& branch, const llvm::Loop& loop) {
                           pattern::m_ExtractValue<0>(pattern::m_Specific(swap)));
 }
 
+/// Two parameters count as apart: a thread does not pass itself a value through one and take it back through another.
+bool may_read(const llvm::Instruction& instruction, const llvm::StoreInst& store) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load == nullptr) {
+        return llvm::isa<llvm::MemTransferInst>(instruction);
+    }
+    const llvm::Value* read = llvm::getUnderlyingObject(load->getPointerOperand(), 0);
+    const llvm::Value* written = llvm::getUnderlyingObject(store.getPointerOperand(), 0);
+    const auto is_own = llvm::IsaPred<llvm::Argument, llvm::GlobalVariable, llvm::AllocaInst>;
+    const auto is_known = [&](const llvm::Value* object) {
+        return is_own(object) || call_kind(*object) == Call::shared;
+    };
+    return read == written || !is_known(read) || !is_known(written) || (!is_own(read) && !is_own(written));
+}
+
 bool branches_on_other_threads(const llvm::Loop& loop, const Retries& retries) {
     llvm::SetVector<const llvm::Instruction*> seen;
     // A fence makes a plain read fresh.
@@ -55,6 +74,16 @@ bool branches_on_other_threads(const llvm::Loop& loop, const Retries& retries) {
         for (const llvm::User* user : seen[next]->users()) {
             if (const auto* instruction = llvm::cast<llvm::Instruction>(user); loop.contains(instruction)) {
                 seen.insert(instruction);
+            }
+        }
+        const auto* store = llvm::dyn_cast<llvm::StoreInst>(seen[next]);
+        if (store != nullptr && seen.contains(llvm::dyn_cast<llvm::Instruction>(store->getValueOperand()))) {
+            for (const llvm::BasicBlock* block : loop.blocks()) {
+                for (const llvm::Instruction& instruction : *block) {
+                    if (may_read(instruction, *store)) {
+                        seen.insert(&instruction);
+                    }
+                }
             }
         }
     }

@@ -82,12 +82,17 @@ Value* emit(Values& values, const llvm::Instruction& instruction) {
 
 }  // namespace
 
-bool emit_body(Values& values, const llvm::BasicBlock& block) {
+bool emit_body(Values& values, Absences& absences, const llvm::BasicBlock& block) {
     for (const llvm::Instruction& instruction :
          llvm::make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
         if (call_kind(instruction) == Call::stop) {
             emit_stop(values, llvm::cast<llvm::CallInst>(instruction));
             return false;
+        }
+        if (is_warp_exchange(call_kind(instruction))) {
+            absences.meet(instruction.getOperand(0));
+        } else if (call_kind(instruction) == Call::barrier) {
+            absences.forget();
         }
         if (values.is_redone(&instruction)) {
             continue;

@@ -15,6 +15,7 @@ public:
           lanes_(values.lanes),
           divergence_(divergence),
           schedule_(divergence.schedule()),
+          absences_(values, divergence),
           has_partial_gangs_(has_partial_gangs),
           none_(lanes_.getIntN(lanes_.width, 0)),
           branching_(values.turns.new_variable(none_->getType())),
@@ -62,7 +63,7 @@ private:
                 values_.set(phi, form, read(incoming(phi, form)));
             }
         }
-        return emit_body(values_, *block);
+        return emit_body(values_, absences_, *block);
     }
 
     void emit_full(const Block* block) {
@@ -228,6 +229,7 @@ private:
     Lanes& lanes_;
     const Divergence& divergence_;
     const Schedule& schedule_;
+    Absences absences_;
     bool has_partial_gangs_;
     llvm::ConstantInt* none_;
     llvm::AllocaInst* branching_;  ///< The lanes that are at a branch of the masked copy,

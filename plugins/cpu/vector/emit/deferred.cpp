@@ -1,6 +1,7 @@
 #include "vector/emit/deferred.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -24,8 +25,14 @@ bool commutes(const AtomicRMWInst& atomic, const Instruction& later) {
     if (other == nullptr) {
         return !later.mayReadOrWriteMemory() || call_kind(later) == Call::ignored;
     }
-    return other->use_empty() &&
-           (other->getOperation() == atomic.getOperation() || other->getType() != atomic.getType());
+    return other->use_empty() && other->getOperation() == atomic.getOperation() && other->getType() == atomic.getType();
+}
+
+/// Shared and local memory are another block's by the time that it is applied.
+bool outlives_the_block(const Value* address) {
+    llvm::SmallVector<const Value*> objects;
+    llvm::getUnderlyingObjects(address, objects, nullptr, 0);
+    return llvm::all_of(objects, llvm::IsaPred<llvm::Argument, llvm::GlobalVariable>);
 }
 
 bool is_unobserved(const AtomicRMWInst& atomic, const llvm::DominatorTree& dominators) {
@@ -75,7 +82,7 @@ void mark_deferrable_atomics(llvm::Function& kernel) {
         const auto* atomic = llvm::dyn_cast<AtomicRMWInst>(&instruction);
         if (atomic != nullptr && places < BlockView::most_deferred &&
             atomic->getType()->getScalarSizeInBits() <= 8 * sizeof(Deferred::operand) &&
-            is_unobserved(*atomic, dominators)) {
+            outlives_the_block(atomic->getPointerOperand()) && is_unobserved(*atomic, dominators)) {
             llvm::Constant* offset = builder.getInt64(offsetof(BlockView, deferred) + (places++ * sizeof(Deferred)));
             instruction.setMetadata(place_note,
                                     llvm::MDNode::get(kernel.getContext(), llvm::ConstantAsMetadata::get(offset)));

@@ -235,7 +235,7 @@ Value* emit_atomic(Values& values, const llvm::AtomicRMWInst& atomic) {
     if (atomic.use_empty() && values.shapes[atomic.getPointerOperand()].is_uniform()) {
         if (Value* operand = combined_operand(lanes, atomic.getOperation(), values.vector(atomic.getValOperand()))) {
             Value* address = values.base(atomic.getPointerOperand());
-            if (is_private || !emit_deferred(lanes, values.turns, atomic, address, operand)) {
+            if (!emit_deferred(lanes, values.turns, atomic, address, operand)) {
                 apply(address, operand);
             }
             return nullptr;

@@ -195,6 +195,12 @@ void Turns::stop(llvm::ArrayRef<Value*> cause) {
     lanes_.CreateRetVoid();
 }
 
+void Turns::stop_out_of_step() {
+    lanes_.CreateStore(lanes_.getInt8(1),
+                       lanes_.CreatePtrAdd(view_, lanes_.getInt64(offsetof(BlockView, is_out_of_step))));
+    stop({});
+}
+
 /// It is written to the frame where it is set, and read back at the start of each turn that needs it.
 void Turns::keep_across_turns(llvm::AllocaInst& variable) {
     const llvm::DenseSet<llvm::BasicBlock*> live = blocks_where_live(variable);

@@ -30,6 +30,7 @@ public:
     void end_gang();
     /// Ends the block with a failure of the first lane that is on. `cause` is as the assertion's, or empty.
     void stop(llvm::ArrayRef<Value*> cause);
+    void stop_out_of_step();
 
     /// Completes the function, and gives the bytes of BlockView::frames that it needs.
     std::uint64_t finish();

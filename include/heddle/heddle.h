@@ -29,6 +29,9 @@ typedef struct heddle_buffer heddle_buffer;
 typedef struct heddle_module heddle_module;
 typedef struct heddle_kernel heddle_kernel;
 typedef struct heddle_clusters heddle_clusters;
+typedef struct heddle_selector heddle_selector;
+typedef struct heddle_choice heddle_choice;
+typedef struct heddle_tunable heddle_tunable;
 typedef struct heddle_text heddle_text;
 
 /* ---- Errors and notices ---- */
@@ -47,7 +50,8 @@ enum {
     HEDDLE_ERROR_NO_DATA = 9,       /* No cell is valid. */
     HEDDLE_ERROR_CANCELLED = 10,    /* The progress callback asked to stop. */
     HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
-    HEDDLE_ERROR_INTERNAL = 12      /* A fault in Heddle. */
+    HEDDLE_ERROR_INTERNAL = 12,      /* A fault in Heddle. */
+    HEDDLE_ERROR_PLAN = 13 /* A plan cannot be read, written or followed. */
 };
 
 /* The release, such as "1.2.3". */
@@ -399,6 +403,208 @@ HEDDLE_API heddle_status heddle_kmeans(heddle_queue* queue, const heddle_cells* 
                                        heddle_placement* placement);
 HEDDLE_API heddle_status heddle_clusters_get_info(const heddle_clusters* clusters, heddle_clusters_info* info);
 HEDDLE_API void heddle_clusters_release(heddle_clusters* clusters);
+
+/* ---- Choices and selectors ----
+ * A choice point is a place where one of several candidates must be taken: in a built-in, in a tunable kernel, or in
+ * the program's own code. A selector decides. It asks about each choice point once, and then keeps to its choice. */
+
+typedef struct heddle_choice_point {
+    uint64_t size;
+    const char* name;
+    const char* kind;    /* A device's `architecture`. */
+    const char* inputs;  /* Their formats, such as "float32, float32". */
+    const char* outputs;
+    const char* source;  /* Any text that changes when the candidates' code does. */
+    uint32_t size_class; /* See heddle_size_class. */
+    uint32_t units;
+} heddle_choice_point;
+
+/* Two candidates are the same exactly when implementation, tactic and formats agree. NULL strings are "", but NULL
+ * formats are the choice point's. */
+typedef struct heddle_candidate {
+    uint64_t size;
+    const char* implementation;
+    const char* tactic;
+    const char* inputs;
+    const char* outputs;
+    uint64_t workspace_bytes;
+} heddle_candidate;
+
+/* ceil(log2 n), and 0 for 0. */
+HEDDLE_API uint32_t heddle_size_class(uint64_t n);
+
+typedef int32_t heddle_policy;
+enum {
+    /* The first candidate that works, with no timing: candidates are listed best first. When a plan is recorded or
+     * preferred, it stands for HEDDLE_POLICY_FASTEST. */
+    HEDDLE_POLICY_DEFAULT = 0,
+    HEDDLE_POLICY_FASTEST = 1,
+    HEDDLE_POLICY_LEAST_WORKSPACE = 2 /* With no timing. Of equals, the first. */
+};
+
+typedef int32_t heddle_plan_mode;
+enum {
+    HEDDLE_PLAN_DEFAULT = 0, /* What HEDDLE_PLAN_MODE names, else HEDDLE_PLAN_PREFER. */
+    HEDDLE_PLAN_RECORD = 1,  /* Choose anew, and add to the file. */
+    HEDDLE_PLAN_REPLAY = 2,  /* Take exactly what is recorded, or fail with HEDDLE_ERROR_PLAN. */
+    HEDDLE_PLAN_PREFER = 3   /* Replay what can be, and record the rest. A notice says which. */
+};
+
+/* Writes the indices of the candidates that it permits to `permitted`, which has room for all, best first, and their
+ * number to `permitted_count`. A replayed choice does not come here. Non-zero cancels the call. */
+typedef int32_t (*heddle_select_callback)(void* user, const heddle_choice_point* point,
+                                          const heddle_candidate* const* candidates, uint64_t count,
+                                          uint64_t* permitted, uint64_t* permitted_count);
+/* Told what was chosen, before it is used. `choice` lives until the callback returns. Non-zero cancels the call. */
+typedef int32_t (*heddle_report_callback)(void* user, const heddle_choice* choice);
+
+/* The workspace limit narrows the candidates, then `select` does, and the policy picks among the rest. Callbacks are
+ * called on the thread that comes to the choice point. */
+typedef struct heddle_selector_options {
+    uint64_t size;
+    heddle_policy policy;
+    int32_t has_workspace_limit;
+    uint64_t workspace_limit;
+    const char* plan; /* A file. NULL is what HEDDLE_PLAN names, if anything; "" is no plan. */
+    heddle_plan_mode plan_mode;
+    int32_t exhaustive;    /* Time every candidate, however many there are. */
+    double budget_seconds; /* For each choice point: no new candidate is tried after it. 0 is 60 s, or none if exhaustive. */
+    heddle_select_callback select;
+    heddle_report_callback report;
+    heddle_progress_callback progress;
+    void* user;
+    void (*release_user)(void* user); /* Called once, when nothing uses the selector any more or its creation fails. */
+} heddle_selector_options;
+
+/* Reads the plan, if there is one. */
+HEDDLE_API heddle_status heddle_selector_create(const heddle_selector_options* options, heddle_selector** selector);
+/* Makes it the process's selector, which serves the built-ins, `auto`, and every call that is given a NULL one. NULL
+ * brings back the one that all defaults give. */
+HEDDLE_API heddle_status heddle_use_selector(heddle_selector* selector);
+HEDDLE_API void heddle_selector_release(heddle_selector* selector);
+
+typedef int32_t heddle_choice_origin;
+enum { HEDDLE_CHOICE_UNTIMED = 1, HEDDLE_CHOICE_TIMED = 2, HEDDLE_CHOICE_REPLAYED = 3 };
+
+typedef struct heddle_choice_info {
+    uint64_t size;
+    const heddle_choice_point* point;
+    const heddle_candidate* candidate;
+    uint64_t index; /* Of the candidate, among all that were offered. */
+    uint64_t candidate_count;
+    uint64_t trial_count;      /* The candidates that were timed or dropped. */
+    double milliseconds;       /* The candidate's median; NaN if it was not timed. */
+    double tuning_seconds;     /* That the choice took. */
+    const char* const* values; /* Of a tunable kernel's parameters, in their order. */
+    uint64_t value_count;
+    heddle_choice_origin origin;
+} heddle_choice_info;
+
+typedef struct heddle_trial_info {
+    uint64_t size;
+    const heddle_candidate* candidate;
+    const char* dropped; /* Why it cannot be chosen; "" if it can. */
+    double milliseconds; /* The median; NaN if it was dropped. */
+    uint32_t samples;
+} heddle_trial_info;
+
+HEDDLE_API heddle_status heddle_choice_get_info(const heddle_choice* choice, heddle_choice_info* info);
+/* In the order in which the candidates were offered. */
+HEDDLE_API heddle_status heddle_choice_get_trial(const heddle_choice* choice, uint64_t index, heddle_trial_info* info);
+HEDDLE_API void heddle_choice_release(heddle_choice* choice);
+
+/* Runs one candidate to its end, and gives NULL; or gives why it cannot, in text that lives until the next call. */
+typedef const char* (*heddle_run_callback)(void* user, uint64_t index);
+
+typedef struct heddle_choose_options {
+    uint64_t size;
+    heddle_selector* selector;
+    /* Gives the kind and the units where the choice point has none, and is waited for after each run. NULL is the
+     * CPU's. */
+    heddle_queue* queue;
+    heddle_run_callback run; /* Called only for trials. */
+    void* user;
+    /* What a run writes. Each run starts from their present contents, which they have again at the end. */
+    const heddle_array* outputs;
+    uint64_t output_count;
+    /* A candidate is dropped if a float of its outputs is further from the first candidate's than this share of that
+     * value's magnitude plus the array's median one. Integers and structs must be equal. Without it: 1e-9 for float64,
+     * 1e-4 for float32, and 2e-2 for 16 bits. */
+    double tolerance;
+    int32_t has_tolerance;
+} heddle_choose_options;
+
+/* Chooses among the program's own candidates. The program then runs the one that is chosen. */
+HEDDLE_API heddle_status heddle_choose(const heddle_choice_point* point, const heddle_candidate* const* candidates,
+                                       uint64_t count, const heddle_choose_options* options, heddle_choice** choice);
+
+/* ---- Tunable kernels ---- */
+
+/* The name "block" sets the block, with values such as "128" or "16x16". A name among the kernel's template arguments
+ * is replaced there. Any other is a macro. */
+typedef struct heddle_tunable_parameter {
+    const char* name;
+    const char* const* values;
+    uint64_t value_count;
+} heddle_tunable_parameter;
+
+/* Expressions are of whole numbers, parameters, block.x, block.y and block.z, with C's arithmetic, comparisons and
+ * logic. `block` alone is its number of threads. */
+typedef struct heddle_tunable_options {
+    uint64_t size;
+    const char* kernel; /* "saxpy", or "scale<float, UNROLL>". */
+    const char* name;   /* Of the choice point. NULL is the kernel's, with any defines. */
+    const heddle_tunable_parameter* parameters;
+    uint64_t parameter_count;
+    const char* const* constraints; /* Expressions that a candidate must make true. */
+    uint64_t constraint_count;
+    /* Optional expressions in place of the launch's own; the first two have up to three, with commas between. */
+    const char* block;
+    const char* tile; /* How much of HEDDLE_LAUNCH_COVER's extent one block covers, if not a cell for each thread. */
+    const char* shared_bytes;
+    const heddle_compile_options* compile;
+    heddle_selector* selector; /* NULL is the process's, as it is now. */
+    double tolerance;          /* As in heddle_choose_options. */
+    int32_t has_tolerance;
+    /* Without it, the size class is that of the extent that a launch covers, else of its longest array. */
+    int32_t has_size_class;
+    uint32_t size_class;
+} heddle_tunable_options;
+
+/* Compiles nothing yet. Each combination of values is a candidate, and the first value of each makes the first. */
+HEDDLE_API heddle_status heddle_tunable_create(heddle_device* device, const char* source,
+                                               const heddle_tunable_options* options, heddle_tunable** tunable);
+HEDDLE_API heddle_status heddle_tunable_create_from_file(heddle_device* device, const char* path,
+                                                         const heddle_tunable_options* options,
+                                                         heddle_tunable** tunable);
+/* A candidate that compiles, to learn the parameters from: the first that does, and with no choice made. */
+HEDDLE_API heddle_status heddle_tunable_get_sample(heddle_tunable* tunable, heddle_kernel** kernel);
+/* Gives a __device__ or __constant__ variable these contents in every candidate, from now on. */
+HEDDLE_API heddle_status heddle_tunable_set_variable(heddle_tunable* tunable, const char* name,
+                                                     const heddle_array* contents);
+/* As heddle_launch, with the candidate that is chosen at the first launch of each size class, queue size and set of
+ * array types. Trials leave the arrays as they found them. With HEDDLE_LAUNCH_PREPARE it only chooses. `choice` may be
+ * NULL. */
+HEDDLE_API heddle_status heddle_tunable_launch(heddle_tunable* tunable, const heddle_launch_options* options,
+                                               const heddle_value* arguments, uint64_t argument_count,
+                                               heddle_choice** choice);
+HEDDLE_API void heddle_tunable_release(heddle_tunable* tunable);
+
+/* ---- Plans ---- */
+
+/* JSON: the plan, checked and in the present version of the format. */
+HEDDLE_API heddle_status heddle_plan_read(const char* path, heddle_text** json);
+/* JSON: a list with the `first` and the `second` plan's entry, or null, for each choice point at which they differ.
+ * Timings play no part. */
+HEDDLE_API heddle_status heddle_plan_diff(const char* first, const char* second, heddle_text** json);
+
+typedef int32_t heddle_merge_rule;
+enum { HEDDLE_MERGE_REFUSE_CONFLICTS = 0, HEDDLE_MERGE_KEEP_FIRST = 1, HEDDLE_MERGE_KEEP_LAST = 2 };
+
+/* Adds the entries of `inputs` to the plan `output`, which is made if need be. The rule settles where they disagree,
+ * with an output that exists, and is not an input, counted first. */
+HEDDLE_API heddle_status heddle_plan_merge(const char* const* inputs, uint64_t input_count, const char* output,
+                                           heddle_merge_rule rule);
 
 #ifdef __cplusplus
 }

@@ -96,6 +96,8 @@ public:
     /// Queues a download that is complete when wait() returns. Nothing may write `memory` until then.
     virtual void download_by_wait(std::shared_ptr<Memory> memory, std::uint64_t offset,
                                   std::span<std::byte> destination) = 0;
+    /// Within this device. The ranges do not overlap.
+    virtual void copy(Memory& from, std::uint64_t from_offset, Memory& to, std::uint64_t to_offset, std::uint64_t bytes) = 0;
     /// Writes `pattern` `count` times.
     virtual void fill(Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
                       std::uint64_t count) = 0;

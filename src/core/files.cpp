@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -82,7 +83,7 @@ std::optional<std::string> read_file(const fs::path& path) {
     return contents;
 }
 
-void replace_file(const fs::path& path, std::string_view contents) {
+void replace_file(const fs::path& path, std::string_view contents, Keeping keeping) {
     // Not mkstemp, whose files ignore the umask.
     std::random_device random;
     const std::string temporary = fmt::format("{}.{:08x}{:08x}", path.string(), random(), random());
@@ -97,6 +98,12 @@ void replace_file(const fs::path& path, std::string_view contents) {
         } else if (errno != EINTR) {
             error = errno;
         }
+    }
+        if (struct stat old{}; keeping == Keeping::precious && stat(path.c_str(), &old) == 0) {
+        fchmod(file, old.st_mode);
+    }
+    if (keeping == Keeping::precious && error == 0 && fsync(file) != 0) {
+        error = errno;
     }
     if (close(file) != 0 || (error == 0 && std::rename(temporary.c_str(), path.c_str()) != 0)) {
         error = errno;

@@ -1,6 +1,7 @@
 // Files, folders and the environment, as compilers and the cache need them.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -24,8 +25,11 @@ std::filesystem::path folder_of_heddle();
 /// Null, with errno set, if it cannot be read.
 std::optional<std::string> read_file(const std::filesystem::path& path);
 
+/// A precious file keeps its permissions, and is on the disk before it takes the old one's place.
+enum class Keeping : std::uint8_t { disposable, precious };
+
 /// Readers see the old file or the whole new one. Throws std::system_error.
-void replace_file(const std::filesystem::path& path, std::string_view contents);
+void replace_file(const std::filesystem::path& path, std::string_view contents, Keeping keeping = Keeping::disposable);
 
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);

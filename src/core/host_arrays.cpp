@@ -61,6 +61,11 @@ void HostArrays::copy_in(Queue& queue, std::span<std::uint64_t> addresses, bool 
     }
 }
 
+std::pair<std::shared_ptr<Memory>, std::uint64_t> HostArrays::copy_of(std::size_t argument) const {
+    const Placed& array = *std::ranges::find(placed_, argument, &Placed::argument);
+    return {regions_[array.region].memory, offset_of(array)};
+}
+
 void HostArrays::copy_back(Queue& queue, bool by_wait) const {
     std::vector<Placed> written;
     for (const Placed& array : placed_) {

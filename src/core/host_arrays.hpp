@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/device.hpp"
@@ -28,6 +29,8 @@ public:
     /// Sets each array's place in `addresses`, which has one for each argument. With `in_place`, those that are aligned
     /// as their copies would be are not copied.
     void copy_in(Queue& queue, std::span<std::uint64_t> addresses, bool in_place);
+    /// After copy_in: an argument's copy, and where it starts in that.
+    std::pair<std::shared_ptr<Memory>, std::uint64_t> copy_of(std::size_t argument) const;
     /// Downloads the written arrays: now, or by the next wait on `queue`.
     void copy_back(Queue& queue, bool by_wait) const;
 

@@ -26,6 +26,9 @@ public:
         }
     }
 
+/// Always reaches the callback.
+    void finish() { tell(1); }
+
 private:
     using Clock = std::chrono::steady_clock;
 

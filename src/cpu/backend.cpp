@@ -52,6 +52,10 @@ public:
         download(*memory, offset, destination);
     }
 
+        void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset, std::uint64_t bytes) override {
+        copy({from.host() + from_offset, bytes}, to.host() + to_offset);
+    }
+
     void fill(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
               std::uint64_t count) override {
         const std::uint64_t per_piece = std::max<std::uint64_t>(1, piece_bytes / pattern.size());

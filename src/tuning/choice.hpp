@@ -1,44 +1,40 @@
-// The one place that picks among an algorithm's candidates.
+// How a built-in offers its candidates.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "core/device.hpp"
+#include "tuning/model.hpp"
 
 namespace heddle::tuning {
 
-struct ChoicePoint {
-    std::string_view name;
-    const core::Queue& queue;
+/// One way for a built-in to do its job. Plans hold these names, so a later release must keep them. They are never freed.
+struct Way {
+    const char* implementation;
+    const char* tactic;
+    std::uint64_t workspace_bytes = 0;
+};
+
+/// One call of a built-in. Neither function is called unless a selector has to decide.
+struct Task {
+    const char* name;
     std::uint64_t problem_size;
+    std::function<Formats()> formats;
+    /// Does the whole job in one way, and gives bytes that stand for its result, which all ways must agree on.
+    std::function<std::string(std::size_t way)> trial;
 };
 
-/// One way to do a job. All the candidates of a choice point give the same bytes.
-struct Candidate {
-    const char* implementation;  ///< Never freed.
-    std::int64_t tactic;
-};
+/// `ways` are best first, and by default the first is taken. The kind and the units are those of `queue`.
+std::size_t choose_way(const Task& task, const core::Queue& queue, std::span<const Way> ways);
 
-using Selector = std::function<std::size_t(const ChoicePoint&, std::span<const Candidate>)>;
+class Selector;
 
-/// Algorithms list their candidates best first, and with no selector the first is taken.
-Candidate choose(const ChoicePoint& point, std::span<const Candidate> candidates);
-
-/// While it lives, its selector makes this thread's choices.
-class ScopedSelector {
-public:
-    explicit ScopedSelector(Selector selector);
-    ~ScopedSelector();
-    ScopedSelector(const ScopedSelector&) = delete;
-    ScopedSelector& operator=(const ScopedSelector&) = delete;
-
-private:
-    Selector selector_;
-    const Selector* outer_;
-};
+/// The same, for a kind and units that no queue need have. A task with no trial is never timed.
+std::size_t choose_way(Selector& selector, const Task& task, const std::string& kind, std::uint32_t units,
+                       std::span<const Way> ways);
 
 }  // namespace heddle::tuning

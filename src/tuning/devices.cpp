@@ -1,13 +1,14 @@
 #include "tuning/devices.hpp"
 
 #include <charconv>
-#include <cstdlib>
+
 #include <string>
 
 #include "core/error.hpp"
-#include "core/process.hpp"
+
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
+#include "tuning/settings.hpp"
 
 namespace heddle::tuning {
 namespace {
@@ -34,28 +35,15 @@ core::Device* named_device(std::string_view name, std::string_view origin) {
     core::fail(HEDDLE_ERROR_ARGUMENT, "{} must be auto, cpu, gpu or gpu:N, but is \"{}\".", origin, name);
 }
 
-/// Read once: a search of the environment would be a large part of a small call, and is not safe beside setenv().
-struct Settings {
-    static std::string read(const char* variable) {
-        const char* value = std::getenv(variable);
-        return value == nullptr ? "" : value;
-    }
-
-    std::string device = read("HEDDLE_DEVICE");
-    std::string check = read("HEDDLE_CHECK");
-};
-
-core::PerProcess<Settings> settings;
-
 }  // namespace
 
 core::Device* device_from_environment() {
-    const std::string& name = settings.get().device;
+    const std::string& name = settings().device;
     return name.empty() ? nullptr : named_device(name, "HEDDLE_DEVICE");
 }
 
 bool checking_from_environment() {
-    const std::string& value = settings.get().check;
+    const std::string& value = settings().check;
     if (value == "1" || value == "true" || value == "on" || value == "yes") {
         return true;
     }

@@ -1,0 +1,29 @@
+#include "tuning/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace heddle::tuning {
+
+double Choice::milliseconds() const {
+    const auto trial = std::ranges::find(trials, index, &Trial::index);
+    return trial == trials.end() ? Trial{}.milliseconds : trial->milliseconds;
+}
+
+std::string describe(const Formats& formats) {
+    return fmt::format("({}) -> ({})", formats.inputs, formats.outputs);
+}
+
+std::string describe(const Key& key) {
+    return fmt::format("{} on {} with {} unit{}, size class {}{}", key.name, key.kind, key.units,
+                       key.units == 1 ? "" : "s", key.size_class,
+                       key.formats == Formats{} ? "" : ", " + describe(key.formats));
+}
+
+std::string describe(const Identity& identity) {
+    return identity.tactic.empty() ? identity.implementation
+                                   : fmt::format("{} [{}]", identity.implementation, identity.tactic);
+}
+
+}  // namespace heddle::tuning

@@ -1,0 +1,191 @@
+#include "tuning/selector.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+
+#include "core/cache.hpp"
+#include "core/process.hpp"
+#include "core/record.hpp"
+
+namespace heddle::tuning {
+namespace {
+
+std::string digest_of(const Contest& contest) {
+    core::RecordWriter record;
+    record(contest.point.source);
+    for (const auto& [identity, workspace_bytes] : contest.candidates) {
+        record(identity.implementation, identity.tactic, identity.formats.inputs, identity.formats.outputs,
+               workspace_bytes);
+    }
+    return core::digest(record.bytes());
+}
+
+/// Never freed, so that calls during exit are safe. A forked child keeps its parent's.
+struct Used {
+    std::atomic<std::shared_ptr<Selector>> selector;
+    std::atomic<bool> is_set = false;
+};
+
+Used& used() {
+    static Used* const instance = new Used;
+    return *instance;
+}
+
+struct Default {
+    std::shared_ptr<Selector> selector = std::make_shared<Selector>(Selector::Options{});
+};
+
+core::PerProcess<Default> by_default;
+
+}  // namespace
+
+Selector::Selector(Options options) : options_(std::move(options)) {
+    if (options_.policy < HEDDLE_POLICY_DEFAULT || options_.policy > HEDDLE_POLICY_LEAST_WORKSPACE) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "A policy must be one of the HEDDLE_POLICY_* values, but is {}.",
+                   options_.policy);
+    }
+    if (const double budget = options_.effort.budget_seconds; std::isnan(budget) || budget < 0) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "A budget must be 0 seconds or more, but is {}.", budget);
+    }
+    plan_ = PlanKeeper::open(options_.plan, options_.plan_mode);
+    if (plan_ != nullptr && options_.policy == HEDDLE_POLICY_DEFAULT) {
+        options_.policy = HEDDLE_POLICY_FASTEST;
+    }
+}
+
+bool Selector::is_plain() const {
+    return options_.policy == HEDDLE_POLICY_DEFAULT && !options_.workspace_limit && !options_.select && !options_.report;
+}
+
+std::shared_ptr<const Choice> Selector::choose(Contest& contest) {
+    const std::pair known(contest.point.key, digest_of(contest));
+    std::unique_lock lock(mutex_);
+    if (const auto made = made_.find(known); made != made_.end()) {
+        return made->second;
+    }
+    lock.unlock();
+    const auto choice = std::make_shared<const Choice>(decide(contest));
+    lock.lock();
+    // Of two threads that come at once, both use the choice that was made first.
+    if (const auto [made, is_first] = made_.try_emplace(known, choice); !is_first) {
+        return made->second;
+    }
+    lock.unlock();
+    try {
+        if (options_.report) {
+            options_.report(choice);
+        }
+        if (plan_ != nullptr) {
+            plan_->report(*choice);
+        }
+    } catch (...) {
+        lock.lock();
+        made_.erase(known);
+        throw;
+    }
+    return choice;
+}
+
+Choice Selector::decide(Contest& contest) const {
+    const auto start = std::chrono::steady_clock::now();
+    Choice choice{.point = contest.point, .candidate_count = contest.candidates.size()};
+    if (!replay(contest, choice)) {
+        const std::vector<std::size_t> permitted = permitted_in(contest);
+        if (options_.policy == HEDDLE_POLICY_FASTEST && permitted.size() > 1 && contest.can_be_timed) {
+            core::Progress progress(options_.progress, options_.user.get());
+            take_fastest(contest, permitted, options_.effort, progress, choice);
+        } else {
+            take_first_usable(contest, permitted, choice);
+        }
+    }
+    choice.candidate = contest.candidates[choice.index];
+    choice.values = contest.values_of(choice.index);
+    choice.tuning_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return choice;
+}
+
+bool Selector::replay(Contest& contest, Choice& choice) const {
+    const auto recorded = plan_ == nullptr ? std::nullopt : plan_->select(contest.point, contest.candidates);
+    if (!recorded) {
+        return false;
+    }
+    const Candidate& candidate = contest.candidates[*recorded];
+    if (candidate.workspace_bytes > options_.workspace_limit.value_or(UINT64_MAX)) {
+        plan_->miss(contest.point, "the recorded candidate needs more than the workspace limit",
+                    fmt::format("{} needs {} bytes", describe(candidate.identity), candidate.workspace_bytes));
+        return false;
+    }
+    try {
+        contest.prepare(*recorded);
+    } catch (const core::Error& error) {
+        if (!is_the_candidates_fault(error)) {
+            throw;
+        }
+        plan_->miss(contest.point, "the recorded candidate cannot be used", error.what());
+        return false;
+    }
+    choice.index = *recorded;
+    choice.origin = HEDDLE_CHOICE_REPLAYED;
+    return true;
+}
+
+std::vector<std::size_t> Selector::permitted_in(const Contest& contest) const {
+    const auto workspace_of = [&](std::size_t index) { return contest.candidates[index].workspace_bytes; };
+    std::vector<std::size_t> permitted;
+    for (std::size_t index = 0; index < contest.candidates.size(); ++index) {
+        if (workspace_of(index) <= options_.workspace_limit.value_or(UINT64_MAX)) {
+            permitted.push_back(index);
+        }
+    }
+    if (permitted.empty()) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "No candidate for {} fits a workspace of {} bytes. The least needs {}.",
+                   contest.point.key.name, options_.workspace_limit.value_or(0),
+                   std::ranges::min(contest.candidates, {}, &Candidate::workspace_bytes).workspace_bytes);
+    }
+    if (options_.select) {
+        std::vector<Candidate> offered(permitted.size());
+        std::ranges::transform(permitted, offered.begin(), [&](std::size_t index) { return contest.candidates[index]; });
+        std::vector<std::size_t> selected = options_.select(contest.point, offered);
+        std::vector<bool> is_taken(offered.size());
+        for (std::size_t& index : selected) {
+            if (index >= offered.size() || is_taken[index]) {
+                core::fail(HEDDLE_ERROR_ARGUMENT,
+                           "The selector must permit different indices below {} for {}, but gave {}{}.", offered.size(),
+                           contest.point.key.name, index, index < offered.size() ? " twice" : "");
+            }
+            is_taken[index] = true;
+            index = permitted[index];
+        }
+        if (selected.empty()) {
+            core::fail(HEDDLE_ERROR_ARGUMENT, "The selector permitted none of the {} candidates for {}.", offered.size(),
+                       contest.point.key.name);
+        }
+        permitted = std::move(selected);
+    }
+    if (options_.policy == HEDDLE_POLICY_LEAST_WORKSPACE) {
+        std::ranges::stable_sort(permitted, {}, workspace_of);
+    }
+    return permitted;
+}
+
+std::shared_ptr<Selector> current_selector() {
+    std::shared_ptr<Selector> selector = used().is_set ? used().selector.load() : nullptr;
+    return selector != nullptr ? selector : by_default.get().selector;
+}
+
+std::shared_ptr<Selector> deciding_selector() {
+    if (!used().is_set && !environment_asks_for_plan()) {
+        return nullptr;
+    }
+    std::shared_ptr<Selector> selector = current_selector();
+    return selector->is_plain() ? nullptr : selector;
+}
+
+void use_selector(std::shared_ptr<Selector> selector) {
+    used().is_set = selector != nullptr;
+    used().selector = std::move(selector);
+}
+
+}  // namespace heddle::tuning

@@ -1,0 +1,60 @@
+// The one place that picks among candidates.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tuning/plan/keeper.hpp"
+#include "tuning/trial/tuner.hpp"
+
+namespace heddle::tuning {
+
+class Selector {
+public:
+    /// As heddle_selector_options describes them.
+    struct Options {
+        heddle_policy policy = HEDDLE_POLICY_DEFAULT;
+        std::optional<std::uint64_t> workspace_limit;
+        std::optional<std::string> plan;
+        heddle_plan_mode plan_mode = HEDDLE_PLAN_DEFAULT;
+        Effort effort;
+        std::function<std::vector<std::size_t>(const ChoicePoint&, std::span<const Candidate>)> select;
+        std::function<void(const std::shared_ptr<const Choice>&)> report;
+        heddle_progress_callback progress = nullptr;
+        std::shared_ptr<void> user;
+    };
+
+    explicit Selector(Options options);
+
+    /// The choice is prepared if it was made just now. Any thread may call it, and so may a trial.
+    std::shared_ptr<const Choice> choose(Contest& contest);
+
+    /// Whether it always takes the first candidate that works, and tells nobody.
+    bool is_plain() const;
+
+private:
+    Choice decide(Contest& contest) const;
+    bool replay(Contest& contest, Choice& choice) const;
+    std::vector<std::size_t> permitted_in(const Contest& contest) const;
+
+    Options options_;
+    std::unique_ptr<PlanKeeper> plan_;
+    std::mutex mutex_;
+    /// By the key, and a digest of the source and the candidates.
+    std::map<std::pair<Key, std::string>, std::shared_ptr<const Choice>> made_;
+};
+
+/// The process's.
+std::shared_ptr<Selector> current_selector();
+/// The same, but null where it is plain, and then next to free.
+std::shared_ptr<Selector> deciding_selector();
+/// Null brings back the default.
+void use_selector(std::shared_ptr<Selector> selector);
+
+}  // namespace heddle::tuning

@@ -50,8 +50,8 @@ enum {
     HEDDLE_ERROR_NO_DATA = 9,       /* No cell is valid. */
     HEDDLE_ERROR_CANCELLED = 10,    /* The progress callback asked to stop. */
     HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
-    HEDDLE_ERROR_INTERNAL = 12,      /* A fault in Heddle. */
-    HEDDLE_ERROR_PLAN = 13 /* A plan cannot be read, written or followed. */
+    HEDDLE_ERROR_INTERNAL = 12,     /* A fault in Heddle. */
+    HEDDLE_ERROR_PLAN = 13          /* A plan cannot be read, written or followed. */
 };
 
 /* The release, such as "1.2.3". */
@@ -411,8 +411,8 @@ HEDDLE_API void heddle_clusters_release(heddle_clusters* clusters);
 typedef struct heddle_choice_point {
     uint64_t size;
     const char* name;
-    const char* kind;    /* A device's `architecture`. */
-    const char* inputs;  /* Their formats, such as "float32, float32". */
+    const char* kind;   /* A device's `architecture`. */
+    const char* inputs; /* Their formats, such as "float32, float32". */
     const char* outputs;
     const char* source;  /* Any text that changes when the candidates' code does. */
     uint32_t size_class; /* See heddle_size_class. */
@@ -468,7 +468,8 @@ typedef struct heddle_selector_options {
     const char* plan; /* A file. NULL is what HEDDLE_PLAN names, if anything; "" is no plan. */
     heddle_plan_mode plan_mode;
     int32_t exhaustive;    /* Time every candidate, however many there are. */
-    double budget_seconds; /* For each choice point: no new candidate is tried after it. 0 is 60 s, or none if exhaustive. */
+    double budget_seconds; /* For each choice point: no new candidate is tried after it. 0 is 60 s, or none if
+                              exhaustive. */
     heddle_select_callback select;
     heddle_report_callback report;
     heddle_progress_callback progress;

@@ -6,12 +6,17 @@
 
 #include <heddle/cpp/array.hpp>
 #include <heddle/cpp/buffer.hpp>
+#include <heddle/cpp/choice.hpp>
+#include <heddle/cpp/choose.hpp>
 #include <heddle/cpp/device.hpp>
 #include <heddle/cpp/error.hpp>
 #include <heddle/cpp/kernel.hpp>
 #include <heddle/cpp/kmeans.hpp>
 #include <heddle/cpp/library.hpp>
 #include <heddle/cpp/module.hpp>
+#include <heddle/cpp/plan.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
+#include <heddle/cpp/selector.hpp>
+#include <heddle/cpp/tunable.hpp>
 // IWYU pragma: end_exports

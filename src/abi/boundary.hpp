@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "core/error.hpp"
 
@@ -31,6 +33,19 @@ T& required(T* pointer, std::string_view name) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "{} must not be NULL.", name);
     }
     return *pointer;
+}
+
+template <class T>
+std::span<T> required_span(T* items, std::uint64_t count, std::string_view name) {
+    return {count == 0 ? items : &required(items, name), count};
+}
+
+template <class T>
+const T& item_at(const std::vector<T>& items, std::uint64_t index, std::string_view owner, std::string_view what) {
+    if (index >= items.size()) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "{} has {} {}, so none has the index {}.", owner, items.size(), what, index);
+    }
+    return items[index];
 }
 
 /// Refuses a size that was never set, or that no release of the header has.

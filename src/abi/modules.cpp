@@ -1,57 +1,17 @@
 // Entry points that compile, and that inspect modules and kernels.
-#include <cerrno>
-#include <system_error>
+#include <algorithm>
 #include <utility>
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
-#include "core/files.hpp"
+#include "abi/sources.hpp"
 #include "core/module.hpp"
 #include "cpu/backend.hpp"
 #include "cpu/plugin_interface.hpp"
 #include "cuda/compiler.hpp"
-#include "tuning/devices.hpp"
 
 namespace heddle::abi {
 namespace {
-
-std::vector<std::string> read_strings(const char* const* strings, std::uint64_t count, std::string_view field) {
-    std::vector<std::string> read;
-    for (std::uint64_t i = 0; i < count; ++i) {
-        if (strings == nullptr || strings[i] == nullptr) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "heddle_compile_options counts {} {}, but number {} is NULL.", count,
-                       field, i);
-        }
-        read.emplace_back(strings[i]);
-    }
-    return read;
-}
-
-void check_target(const heddle_device* device, const char* architecture) {
-    if ((device == nullptr) == (architecture == nullptr)) {
-        core::fail(HEDDLE_ERROR_ARGUMENT,
-                   "A compile needs either a device or an architecture such as \"sm_90\", but has {}.",
-                   device == nullptr ? "neither" : "both");
-    }
-}
-
-std::string_view target_of(const heddle_device* device, const heddle_compile_options& options) {
-    return device == nullptr ? options.architecture : device->device->info().id.c_str();
-}
-
-/// A kernel that was to be checked never runs unchecked.
-bool is_to_be_checked(const heddle_device* device, const heddle_compile_options& options, const std::string& name) {
-    const std::string_view target = target_of(device, options);
-    // A module for a GPU's architecture cannot run, so the environment's wish is no reason to refuse it.
-    const bool follows_environment = device != nullptr || target == "cpu";
-    const bool is_checked = options.check != 0 || (follows_environment && tuning::checking_from_environment());
-    if (is_checked && target != "cpu") {
-        core::fail(HEDDLE_ERROR_UNSUPPORTED,
-                   "Cannot compile {} for {} in checked mode, which only the CPU has. Use the CPU, or {}.", name,
-                   target, options.check != 0 ? "do not ask for checks" : "unset HEDDLE_CHECK");
-    }
-    return is_checked;
-}
 
 std::shared_ptr<const core::Compiler> choose_compiler(const heddle_device* device, const char* architecture) {
     if (device != nullptr) {
@@ -60,36 +20,12 @@ std::shared_ptr<const core::Compiler> choose_compiler(const heddle_device* devic
     return std::string_view(architecture) == "cpu" ? cpu::device().compiler() : cuda::compiler_for(architecture, 0);
 }
 
-heddle_module* compile(const heddle_device* device, std::string name, std::string text,
-                       const heddle_compile_options& options) {
-    core::Source source{
-        .name = std::move(name),
-        .text = std::move(text),
-        .defines = read_strings(options.defines, options.define_count, "defines"),
-        .include_folders = read_strings(options.include_folders, options.include_folder_count, "include folders"),
-        .instances = read_strings(options.instances, options.instance_count, "instances"),
-        .flags = read_strings(options.flags, options.flag_count, "flags"),
-    };
-    check_target(device, options.architecture);
-    const bool is_checked = is_to_be_checked(device, options, source.name);
-    if (is_checked) {
-        source.flags.insert(source.flags.begin(), cpu::plugin::check_flag);
-    }
-    if (target_of(device, options) != "cpu") {
-        std::erase(source.flags, cpu::plugin::scalar_path_flag);
-    }
+heddle_module* compile(const heddle_device* device, core::Source source, const heddle_compile_options& options) {
+    const bool is_checked = std::ranges::count(source.flags, cpu::plugin::check_flag) != 0;
     auto compiler = choose_compiler(device, options.architecture);
     auto module = std::make_shared<core::Module>(std::move(source), std::move(compiler),
                                                  device == nullptr ? nullptr : device->device);
     return new heddle_module{std::move(module), is_checked};
-}
-
-template <class T>
-const T& item_at(const std::vector<T>& items, std::uint64_t index, std::string_view owner, std::string_view what) {
-    if (index >= items.size()) {
-        core::fail(HEDDLE_ERROR_ARGUMENT, "{} has {} {}, so none has the index {}.", owner, items.size(), what, index);
-    }
-    return items[index];
 }
 
 }  // namespace
@@ -104,8 +40,7 @@ heddle_status heddle_compile(heddle_device* device, const char* source, const he
         heddle_module*& result = required(module, "heddle_compile: module");
         required(source, "heddle_compile: source");
         const auto given = read_sized(options, "heddle_compile_options");
-        result =
-            compile(device, given.name == nullptr || *given.name == '\0' ? "source.cu" : given.name, source, given);
+        result = compile(device, read_source(device, source, given), given);
     });
 }
 
@@ -115,12 +50,7 @@ heddle_status heddle_compile_file(heddle_device* device, const char* path, const
         heddle_module*& result = required(module, "heddle_compile_file: module");
         required(path, "heddle_compile_file: path");
         const auto given = read_sized(options, "heddle_compile_options");
-        std::optional<std::string> text = core::read_file(path);
-        if (!text) {
-            core::fail(HEDDLE_ERROR_NOT_FOUND, "The source file {} cannot be read: {}.", path,
-                       std::generic_category().message(errno));
-        }
-        result = compile(device, path, std::move(*text), given);
+        result = compile(device, read_source_file(device, path, given), given);
     });
 }
 

@@ -43,8 +43,8 @@ tuning::Selector::Options read_options(const heddle_selector_options& given) {
     if (given.report != nullptr) {
         options.report = [report = given.report, user = given.user](const std::shared_ptr<const tuning::Choice>& made) {
             if (const heddle_choice choice(made); report(user, &choice) != 0) {
-                core::fail(HEDDLE_ERROR_CANCELLED, "The selector refused {} for {}.", describe(made->candidate.identity),
-                           made->point.key.name);
+                core::fail(HEDDLE_ERROR_CANCELLED, "The selector refused {} for {}.",
+                           describe(made->candidate.identity), made->point.key.name);
             }
         };
     }

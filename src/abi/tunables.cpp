@@ -77,8 +77,8 @@ heddle_status heddle_tunable_set_variable(heddle_tunable* tunable, const char* n
     return guarded([&] {
         required(name, "heddle_tunable_set_variable: name");
         required(tunable, "heddle_tunable_set_variable: tunable")
-            .tunable.set_variable(name,
-                                  read_array(required(contents, "heddle_tunable_set_variable: contents"), "The contents"));
+            .tunable.set_variable(
+                name, read_array(required(contents, "heddle_tunable_set_variable: contents"), "The contents"));
     });
 }
 

@@ -97,7 +97,8 @@ public:
     virtual void download_by_wait(std::shared_ptr<Memory> memory, std::uint64_t offset,
                                   std::span<std::byte> destination) = 0;
     /// Within this device. The ranges do not overlap.
-    virtual void copy(Memory& from, std::uint64_t from_offset, Memory& to, std::uint64_t to_offset, std::uint64_t bytes) = 0;
+    virtual void copy(Memory& from, std::uint64_t from_offset, Memory& to, std::uint64_t to_offset,
+                      std::uint64_t bytes) = 0;
     /// Writes `pattern` `count` times.
     virtual void fill(Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
                       std::uint64_t count) = 0;

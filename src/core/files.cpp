@@ -99,7 +99,7 @@ void replace_file(const fs::path& path, std::string_view contents, Keeping keepi
             error = errno;
         }
     }
-        if (struct stat old{}; keeping == Keeping::precious && stat(path.c_str(), &old) == 0) {
+    if (struct stat old{}; keeping == Keeping::precious && stat(path.c_str(), &old) == 0) {
         fchmod(file, old.st_mode);
     }
     if (keeping == Keeping::precious && error == 0 && fsync(file) != 0) {

@@ -26,7 +26,7 @@ public:
         }
     }
 
-/// Always reaches the callback.
+    /// Always reaches the callback.
     void finish() { tell(1); }
 
 private:

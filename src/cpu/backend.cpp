@@ -52,7 +52,8 @@ public:
         download(*memory, offset, destination);
     }
 
-        void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset, std::uint64_t bytes) override {
+    void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset,
+              std::uint64_t bytes) override {
         copy({from.host() + from_offset, bytes}, to.host() + to_offset);
     }
 

@@ -78,9 +78,11 @@ public:
         owed_.push_back({std::move(memory), offset, destination});
     }
 
-        void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset, std::uint64_t bytes) override {
+    void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset,
+              std::uint64_t bytes) override {
         const Context::Scope scope(context_);
-        context_.check(api_.cuMemcpyDtoDAsync(use(to) + to_offset, use(from) + from_offset, bytes, stream_.handle()), "copy a buffer");
+        context_.check(api_.cuMemcpyDtoDAsync(use(to) + to_offset, use(from) + from_offset, bytes, stream_.handle()),
+                       "copy a buffer");
         stream_.count_work();
     }
 

@@ -36,7 +36,8 @@ private:
 
 std::size_t choose_way(const Task& task, const core::Queue& queue, std::span<const Way> ways) {
     const std::shared_ptr<Selector> selector = deciding_selector();
-    return selector == nullptr ? 0 : choose_way(*selector, task, queue.device().info().architecture, queue.units(), ways);
+    return selector == nullptr ? 0
+                               : choose_way(*selector, task, queue.device().info().architecture, queue.units(), ways);
 }
 
 std::size_t choose_way(Selector& selector, const Task& task, const std::string& kind, std::uint32_t units,

@@ -12,7 +12,8 @@
 
 namespace heddle::tuning {
 
-/// One way for a built-in to do its job. Plans hold these names, so a later release must keep them. They are never freed.
+/// One way for a built-in to do its job. Plans hold these names, so a later release must keep them. They are never
+/// freed.
 struct Way {
     const char* implementation;
     const char* tactic;

@@ -1,13 +1,13 @@
 #include "tuning/devices.hpp"
 
 #include <charconv>
-
 #include <string>
 
 #include "core/error.hpp"
-
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
+#include "tuning/auto_choice.hpp"
+#include "tuning/selector.hpp"
 #include "tuning/settings.hpp"
 
 namespace heddle::tuning {
@@ -33,6 +33,14 @@ core::Device* named_device(std::string_view name, std::string_view origin) {
         }
     }
     core::fail(HEDDLE_ERROR_ARGUMENT, "{} must be auto, cpu, gpu or gpu:N, but is \"{}\".", origin, name);
+}
+
+OpenedDevice best_device() {
+    try {
+        return {&cuda::device(0), "it is the first GPU"};
+    } catch (const core::Error& error) {
+        return {&cpu::device(), fmt::format("no GPU is usable. {}", error.what())};
+    }
 }
 
 }  // namespace
@@ -66,11 +74,14 @@ OpenedDevice open_device(std::string_view name, bool for_checking) {
     if (checking_from_environment()) {
         return {&cpu::device(), "HEDDLE_CHECK is on, and checked mode runs only on the CPU"};
     }
-    try {
-        return {&cuda::device(0), "it is the first GPU"};
-    } catch (const core::Error& error) {
-        return {&cpu::device(), fmt::format("no GPU is usable. {}", error.what())};
+    OpenedDevice opened = best_device();
+    if (const std::shared_ptr<Selector> selector = deciding_selector()) {
+        core::Device* gpu = opened.device == &cpu::device() ? nullptr : opened.device;
+        if (&choose_device(*selector, {.name = "auto"}, gpu, true, 0, {}) != opened.device) {
+            return {&cpu::device(), "the selector or the plan chose it"};
+        }
     }
+    return opened;
 }
 
 }  // namespace heddle::tuning

@@ -23,7 +23,7 @@ void check(const OwnCandidates& own) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "{} has the candidate {} twice. A plan could not tell them apart.",
                        key.name, describe(candidate.identity));
         }
-        text += " " + describe(candidate.identity) + describe(candidate.identity.formats);
+        text += fmt::format(" {} {}", describe(candidate.identity), describe(candidate.identity.formats));
     }
     if (!is_utf8(text)) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "The text of a choice point and its candidates must be UTF-8, but is not.");

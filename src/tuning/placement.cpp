@@ -8,7 +8,9 @@
 #include "core/process.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
+#include "tuning/auto_choice.hpp"
 #include "tuning/devices.hpp"
+#include "tuning/selector.hpp"
 
 namespace heddle::tuning {
 namespace {
@@ -25,26 +27,33 @@ constexpr double least_seconds_per_thread = 400e-6;
 /// What a started GPU would have saved so far.
 core::PerProcess<std::atomic<double>> forgone_seconds;
 
-/// Null if the GPU should finish first.
-const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
-    constexpr const char* cpu_is_sooner =
-        "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
+std::uint64_t bytes_of(Arrays arrays) {
+    std::uint64_t bytes = 0;
+    for (const core::Array* array : arrays) {
+        bytes += array->bytes();
+    }
+    return bytes;
+}
+
+/// By a GPU that has started. At most 0 if the CPU should finish first.
+double seconds_saved(Arrays arrays, const Cost& cost) {
     if (cost.cpu_seconds <= cost.gpu_seconds) {
-        return cpu_is_sooner;
+        return 0;
     }
     const double threads = cpu::device().info().units;
-    double bytes = 0;
-    for (const core::Array* array : arrays) {
-        bytes += static_cast<double>(array->bytes());
-    }
     const double on_cpu = cost.cpu_seconds / std::clamp(cost.cpu_seconds / least_seconds_per_thread, 1.0, threads);
-    const double on_gpu =
-        cost.gpu_seconds + (bytes / std::min(bus_bytes_per_second, threads * copied_bytes_per_thread_second));
-    if (on_cpu <= on_gpu) {
-        return cpu_is_sooner;
+    const double copy_speed = std::min(bus_bytes_per_second, threads * copied_bytes_per_thread_second);
+    return on_cpu - cost.gpu_seconds - (static_cast<double>(bytes_of(arrays)) / copy_speed);
+}
+
+/// Null if the GPU should finish first.
+const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
+    const double saving = seconds_saved(arrays, cost);
+    if (saving <= 0) {
+        return "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
     }
     // Many calls together repay a start that none would alone.
-    const double saving = on_cpu - on_gpu;
+
     if (!cuda::is_warm() && forgone_seconds.get().fetch_add(saving) + saving <= gpu_start_seconds) {
         return "the data is on the host, and the CPU should finish before a GPU had started";
     }
@@ -81,7 +90,8 @@ void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
 
 }  // namespace
 
-Placement run_placed(const char* name, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job) {
+Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job) {
+    const char* name = task.name;
     const auto run_on = [&](core::Queue& queue, const char* reason) {
         order_after_buffers(name, queue, arrays);
         return Placement{&queue.device(), queue.units(), reason, job(queue)};
@@ -96,6 +106,14 @@ Placement run_placed(const char* name, core::Queue* requested, Arrays arrays, co
     }
     if (core::Device* named = device_from_environment()) {
         return run_on(*named->default_queue(), "HEDDLE_DEVICE names it");
+    }
+    if (const std::shared_ptr<Selector> selector = deciding_selector()) {
+        const std::string point = fmt::format("auto for {}", name);
+        core::Device* gpu = usable_gpu();
+        core::Device& chosen = choose_device(*selector, {point.c_str(), task.problem_size, task.formats}, gpu,
+                                             seconds_saved(arrays, cost) > gpu_start_seconds, bytes_of(arrays), job);
+        return run_on(*chosen.default_queue(),
+                      gpu == nullptr ? "no GPU is usable" : "the selector or the plan chose it");
     }
     if (const char* reason = reason_for_cpu(arrays, cost)) {
         return run_on(*cpu::device().default_queue(), reason);

@@ -7,6 +7,7 @@
 
 #include "core/array.hpp"
 #include "core/device.hpp"
+#include "tuning/choice.hpp"
 
 namespace heddle::tuning {
 
@@ -27,8 +28,8 @@ struct Placement {
 using Job = std::function<const char*(core::Queue&)>;
 
 /// Runs `job` on `requested`, or if that is null where `auto` sends it, after the work that is queued on the buffers
-/// among `arrays`. Refuses a buffer of another device. `name` is what messages call the job.
-Placement run_placed(const char* name, core::Queue* requested, std::initializer_list<const core::Array*> arrays,
+/// among `arrays`. Refuses a buffer of another device. A selector may time `job` on each device first.
+Placement run_placed(const Task& task, core::Queue* requested, std::initializer_list<const core::Array*> arrays,
                      const Cost& cost, const Job& job);
 
 }  // namespace heddle::tuning

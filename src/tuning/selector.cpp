@@ -56,7 +56,8 @@ Selector::Selector(Options options) : options_(std::move(options)) {
 }
 
 bool Selector::is_plain() const {
-    return options_.policy == HEDDLE_POLICY_DEFAULT && !options_.workspace_limit && !options_.select && !options_.report;
+    return options_.policy == HEDDLE_POLICY_DEFAULT && !options_.workspace_limit && !options_.select &&
+           !options_.report;
 }
 
 std::shared_ptr<const Choice> Selector::choose(Contest& contest) {
@@ -146,7 +147,8 @@ std::vector<std::size_t> Selector::permitted_in(const Contest& contest) const {
     }
     if (options_.select) {
         std::vector<Candidate> offered(permitted.size());
-        std::ranges::transform(permitted, offered.begin(), [&](std::size_t index) { return contest.candidates[index]; });
+        std::ranges::transform(permitted, offered.begin(),
+                               [&](std::size_t index) { return contest.candidates[index]; });
         std::vector<std::size_t> selected = options_.select(contest.point, offered);
         std::vector<bool> is_taken(offered.size());
         for (std::size_t& index : selected) {
@@ -159,8 +161,8 @@ std::vector<std::size_t> Selector::permitted_in(const Contest& contest) const {
             index = permitted[index];
         }
         if (selected.empty()) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "The selector permitted none of the {} candidates for {}.", offered.size(),
-                       contest.point.key.name);
+            core::fail(HEDDLE_ERROR_ARGUMENT, "The selector permitted none of the {} candidates for {}.",
+                       offered.size(), contest.point.key.name);
         }
         permitted = std::move(selected);
     }

@@ -37,6 +37,9 @@ public:
 
     /// Whether it always takes the first candidate that works, and tells nobody.
     bool is_plain() const;
+    bool replays_a_plan_without(const std::string& name) const {
+        return plan_ != nullptr && plan_->replays_without(name);
+    }
 
 private:
     Choice decide(Contest& contest) const;

@@ -12,7 +12,6 @@
 
 #include "cpu/simd_level.hpp"
 #include "support/gpu.hpp"
-#include "tuning/choice.hpp"
 
 namespace heddle::testing {
 
@@ -37,11 +36,12 @@ protected:
             return;
         }
         for (std::size_t level = 0; level < cpu::simd_levels().size(); ++level) {
-            const tuning::ScopedSelector selector([level](const auto&, auto) { return level; });
+            use_selector(Selector::create({.select = [level](const auto&, auto) { return std::vector{level}; }}));
             for (std::uint32_t threads = 1; threads <= 7; ++threads) {
                 run(Device::cpu().create_queue(std::min(threads, Device::cpu().info().units)));
             }
         }
+        use_selector({});
     }
 
 private:

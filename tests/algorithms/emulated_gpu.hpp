@@ -66,9 +66,10 @@ private:
                               std::span<std::byte> destination) override {
             real->download(*memory, offset, destination);
         }
-                void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset, std::uint64_t bytes) override {
-  real->copy(from, from_offset, to, to_offset, bytes);
-}
+        void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset,
+                  std::uint64_t bytes) override {
+            real->copy(from, from_offset, to, to_offset, bytes);
+        }
         void fill(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
                   std::uint64_t count) override {
             real->fill(memory, offset, pattern, count);

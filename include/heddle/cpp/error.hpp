@@ -2,6 +2,8 @@
 
 #include <heddle/heddle.h>
 
+#include <cstdint>
+#include <exception>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -24,9 +26,31 @@ private:
     std::string log_;
 };
 
-/// Turns the status of a C call into an Error.
+namespace detail {
+
+/// Carries a callback's exception past the C frames. A callback runs on the thread that made the call.
+inline thread_local std::exception_ptr thrown_in_callback;
+
+/// Gives what a C callback returns.
+template <class Callback>
+std::int32_t cancel_if_it_throws(const Callback& callback) noexcept {
+    try {
+        callback();
+        return 0;
+    } catch (...) {
+        thrown_in_callback = std::current_exception();
+        return 1;
+    }
+}
+
+}  // namespace detail
+
+/// Turns the status of a C call into an Error, or into what the callback threw that cancelled it.
 inline void check(heddle_status status) {
     if (status != HEDDLE_OK) [[unlikely]] {
+        if (status == HEDDLE_ERROR_CANCELLED && detail::thrown_in_callback) {
+            std::rethrow_exception(std::exchange(detail::thrown_in_callback, nullptr));
+        }
         throw Error(status, heddle_last_error(), heddle_last_error_log());
     }
 }

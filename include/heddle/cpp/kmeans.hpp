@@ -3,10 +3,9 @@
 #include <heddle/heddle.h>
 
 #include <cstdint>
-#include <exception>
-#include <functional>
 #include <heddle/cpp/array.hpp>
 #include <heddle/cpp/error.hpp>
+#include <heddle/cpp/library.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
 #include <optional>
@@ -22,10 +21,6 @@ enum class KMeansMethod : heddle_kmeans_method {
     optimal = HEDDLE_KMEANS_OPTIMAL,
     lloyd = HEDDLE_KMEANS_LLOYD,
 };
-
-/// Told the share of `stage` that is done, on the thread that made the call. To cancel the call, throw: the exception
-/// reaches the caller.
-using Progress = std::function<void(std::string_view stage, double done)>;
 
 struct KMeansOptions {
     std::uint32_t k = 0;  ///< 1 to 255.
@@ -62,22 +57,9 @@ struct KMeansResult {
 
 namespace detail {
 
-/// Carries an exception past the C frames.
-struct ProgressRelay {
-    const Progress* progress;
-    std::exception_ptr thrown;
-
-    static std::int32_t report(void* user, const char* stage, double done) noexcept {
-        auto& relay = *static_cast<ProgressRelay*>(user);
-        try {
-            (*relay.progress)(stage, done);
-            return 0;
-        } catch (...) {
-            relay.thrown = std::current_exception();
-            return 1;
-        }
-    }
-};
+inline std::int32_t report_progress(void* user, const char* stage, double done) noexcept {
+    return cancel_if_it_throws([&] { (**static_cast<const Progress**>(user))(stage, done); });
+}
 
 inline std::uint64_t count_of(const heddle_array& array) {
     return array.buffer == nullptr ? array.count
@@ -109,7 +91,7 @@ inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, co
         result.labels.resize(detail::count_of(values.c_array()));
         labels = result.labels;
     }
-    detail::ProgressRelay relay{.progress = &options.progress, .thrown = nullptr};
+    const Progress* progress = &options.progress;
     const heddle_cells cells = detail::cells(values, {.nodata = options.nodata, .mask = options.mask});
     const heddle_kmeans_options given{
         .size = sizeof given,
@@ -122,16 +104,12 @@ inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, co
         .initial_centre_count = options.initial_centres.size(),
         .precision = options.precision,
         .max_iterations = options.max_iterations,
-        .progress = options.progress ? detail::ProgressRelay::report : nullptr,
-        .progress_user = &relay,
+        .progress = options.progress ? detail::report_progress : nullptr,
+        .progress_user = static_cast<void*>(&progress),
     };
     heddle_clusters* clusters = nullptr;
-    const heddle_status status = heddle_kmeans(queue.handle(), &cells, &given, &clusters, &result.placement);
+    check(heddle_kmeans(queue.handle(), &cells, &given, &clusters, &result.placement));
     const detail::Handle<heddle_clusters, heddle_clusters_release> owner(clusters);
-    if (relay.thrown) {
-        std::rethrow_exception(relay.thrown);
-    }
-    check(status);
     detail::read_clusters(clusters, result);
     return result;
 }

@@ -14,6 +14,10 @@
 
 namespace heddle {
 
+/// Told the share of `stage` that is done, on the thread that made the call. To cancel the call, throw: the exception
+/// reaches the caller.
+using Progress = std::function<void(std::string_view stage, double done)>;
+
 using NoticeHandler = std::function<void(std::string_view message)>;
 
 namespace detail {

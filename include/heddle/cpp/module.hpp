@@ -73,28 +73,44 @@ inline std::vector<const char*> c_strings(const std::vector<std::string>& texts)
     return pointers;
 }
 
+/// It points into the options that it is made of.
+class CCompileOptions {
+public:
+    CCompileOptions(const CompileOptions& options, const char* architecture)
+        : defines_(c_strings(options.defines)),
+          folders_(c_strings(options.include_folders)),
+          instances_(c_strings(options.instances)),
+          flags_(c_strings(options.flags)),
+          options_{
+              .size = sizeof options_,
+              .name = options.name.empty() ? nullptr : c_string(options.name),
+              .defines = defines_.data(),
+              .define_count = defines_.size(),
+              .include_folders = folders_.data(),
+              .include_folder_count = folders_.size(),
+              .instances = instances_.data(),
+              .instance_count = instances_.size(),
+              .flags = flags_.data(),
+              .flag_count = flags_.size(),
+              .architecture = architecture,
+              .check = options.check ? 1 : 0,
+          } {}
+
+    const heddle_compile_options* get() const { return &options_; }
+
+private:
+    std::vector<const char*> defines_;
+    std::vector<const char*> folders_;
+    std::vector<const char*> instances_;
+    std::vector<const char*> flags_;
+    heddle_compile_options options_;
+};
+
 /// `function` is heddle_compile or heddle_compile_file.
 inline Module compile(decltype(heddle_compile)* function, heddle_device* device, const char* architecture,
                       const std::string& input, const CompileOptions& options) {
-    const auto defines = c_strings(options.defines);
-    const auto folders = c_strings(options.include_folders);
-    const auto instances = c_strings(options.instances);
-    const auto flags = c_strings(options.flags);
-    const heddle_compile_options given{
-        .size = sizeof given,
-        .name = options.name.empty() ? nullptr : c_string(options.name),
-        .defines = defines.data(),
-        .define_count = defines.size(),
-        .include_folders = folders.data(),
-        .include_folder_count = folders.size(),
-        .instances = instances.data(),
-        .instance_count = instances.size(),
-        .flags = flags.data(),
-        .flag_count = flags.size(),
-        .architecture = architecture,
-        .check = options.check ? 1 : 0,
-    };
-    return Module(result_of<heddle_module*>(function, device, c_string(input), &given));
+    return Module(
+        result_of<heddle_module*>(function, device, c_string(input), CCompileOptions(options, architecture).get()));
 }
 
 inline std::string utf8(const std::filesystem::path& path) {

@@ -9,21 +9,22 @@
 namespace heddle::algorithms {
 
 /// On the CPU, a built-in's candidates are the processor's SIMD levels. On a GPU it has its portable kernels.
-inline tuning::Candidate choose_kernels(const tuning::ChoicePoint& point) {
-    std::array<tuning::Candidate, 3> candidates{};
-    std::size_t count = 0;
-    if (is_cpu(point.queue)) {
-        for (const cpu::SimdLevel level : cpu::simd_levels()) {
-            candidates[count++] = {cpu::name_of(level), static_cast<std::int64_t>(level)};
-        }
-    } else {
-        candidates[count++] = {"cuda", 0};
-    }
-    return tuning::choose(point, std::span(candidates).first(count));
-}
 
-inline cpu::SimdLevel simd_level_of(const tuning::Candidate& candidate) {
-    return static_cast<cpu::SimdLevel>(candidate.tactic);
+template <class Run>
+const char* run_chosen(tuning::Task task, const core::Queue& queue, const Run& run) {
+    std::array<tuning::Way, 3> ways{};
+    const auto levels = cpu::simd_levels();
+    const std::size_t count = is_cpu(queue) ? levels.size() : 1;
+    for (std::size_t way = 0; way < count; ++way) {
+        ways[way] = {is_cpu(queue) ? cpu::name_of(levels[way]) : "cuda", ""};
+    }
+    task.trial = [&](std::size_t way) {
+        run(levels[way]);
+        return std::string();
+    };
+    const std::size_t way = tuning::choose_way(task, queue, std::span(ways).first(count));
+    run(levels[way]);
+    return ways[way].implementation;
 }
 
 }  // namespace heddle::algorithms

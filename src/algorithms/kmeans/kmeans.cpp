@@ -133,17 +133,18 @@ Clusters kmeans(core::Queue* queue, const Cells& cells, const Options& options, 
     }
 
     Clusters clusters;
+    const tuning::Task task{"kmeans", cells.values.count};
     const auto job = [&](core::Queue& chosen) {
-        const tuning::Candidate kernels = choose_kernels({"kmeans", chosen, cells.values.count});
-        const auto passes = is_cpu(chosen) ? passes_on_cpu(chosen, simd_level_of(kernels), progress)
-                                           : passes_on_gpu(chosen, cells.type(), progress);
-        clusters = run_on(chosen, *passes, cells, checked, progress);
-        return kernels.implementation;
+        return run_chosen(task, chosen, [&](cpu::SimdLevel level) {
+            const auto passes =
+                is_cpu(chosen) ? passes_on_cpu(chosen, level, progress) : passes_on_gpu(chosen, cells.type(), progress);
+            clusters = run_on(chosen, *passes, cells, checked, progress);
+        });
     };
     const core::Array mask = cells.mask.value_or(core::Array{});
     const core::Array labels = options.labels.value_or(core::Array{});
     const tuning::Placement placement =
-        tuning::run_placed("kmeans", queue, {&cells.values, &mask, &labels}, cost_of(cells, checked), std::cref(job));
+        tuning::run_placed(task, queue, {&cells.values, &mask, &labels}, cost_of(cells, checked), std::cref(job));
     clusters.placement = placement;
     if (const std::size_t found = clusters.centres.size(); found < options.k) {
         core::notice(

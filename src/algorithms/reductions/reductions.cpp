@@ -71,13 +71,14 @@ Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
     check_aligned(y, "dot", "y");
 
     double sum = 0;
+    const tuning::Task task{"dot", x.count};
     const auto job = [&](core::Queue& chosen) {
         const DotOperands operands{Resident::input(chosen, x), Resident::input(chosen, y), type, x.count};
-        const tuning::Candidate kernels = choose_kernels({"dot", chosen, x.count});
-        sum = is_cpu(chosen) ? dot_on_cpu(chosen, simd_level_of(kernels), operands) : dot_on_gpu(chosen, operands);
-        return kernels.implementation;
+        return run_chosen(task, chosen, [&](cpu::SimdLevel level) {
+            sum = is_cpu(chosen) ? dot_on_cpu(chosen, level, operands) : dot_on_gpu(chosen, operands);
+        });
     };
-    const tuning::Placement placement = tuning::run_placed("dot", queue, {&x, &y}, stays_on_the_host, std::cref(job));
+    const tuning::Placement placement = tuning::run_placed(task, queue, {&x, &y}, stays_on_the_host, std::cref(job));
     return {with_one_nan(sum), placement};
 }
 
@@ -88,16 +89,16 @@ Result reduce(core::Queue* queue, heddle_reduction reduction, const Cells& cells
     const Validity validity = cells.nodata || cells.mask ? validity_of(cells) : every_cell;
 
     Summary summary;
+    const tuning::Task task{name, cells.values.count};
     const auto job = [&](core::Queue& chosen) {
         const ResidentCells resident = ResidentCells::of(chosen, cells, validity);
-        const tuning::Candidate kernels = choose_kernels({"reduce", chosen, resident.count});
-        summary = is_cpu(chosen) ? summarise_on_cpu(chosen, simd_level_of(kernels), resident)
-                                 : summarise_on_gpu(chosen, resident);
-        return kernels.implementation;
+        return run_chosen(task, chosen, [&](cpu::SimdLevel level) {
+            summary = is_cpu(chosen) ? summarise_on_cpu(chosen, level, resident) : summarise_on_gpu(chosen, resident);
+        });
     };
     const core::Array mask = cells.mask.value_or(core::Array{});
     const tuning::Placement placement =
-        tuning::run_placed(name, queue, {&cells.values, &mask}, stays_on_the_host, std::cref(job));
+        tuning::run_placed(task, queue, {&cells.values, &mask}, stays_on_the_host, std::cref(job));
     return {result_of(reduction, summary, cells), placement};
 }
 

@@ -37,7 +37,9 @@ const Build* result_of(const std::shared_future<Build>& build) {
 Builds::Builds(core::Device& device, core::Source source, const Space& space)
     : device_(device), source_(std::move(source)), space_(space) {
     for (const auto& [name, values] : space.options().parameters) {
-        const auto defines_it = [&, &name = name](const std::string& one) { return one.substr(0, one.find('=')) == name; };
+        const auto defines_it = [&, &name = name](const std::string& one) {
+            return one.substr(0, one.find('=')) == name;
+        };
         if (std::ranges::any_of(source_.defines, defines_it)) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "{} is both defined and tuned. Give one of the two.", name);
         }
@@ -52,9 +54,9 @@ Builds::Builds(core::Device& device, core::Source source, const Space& space)
     parts.insert(source_.defines.begin(), source_.defines.end());
     std::erase(prepared.source.flags, cpu::plugin::check_flag);
     const SpaceOptions& options = space.options();
-    std::string text = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", digest_of_text(source_.text), fmt::join(parts, "\n"),
-                                   fmt::join(prepared.source.flags, "\n"), options.block, options.tile,
-                                   options.shared_bytes);
+    std::string text =
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}", digest_of_text(source_.text), fmt::join(parts, "\n"),
+                    fmt::join(prepared.source.flags, "\n"), options.block, options.tile, options.shared_bytes);
     for (const std::string& flag : source_.flags) {
         text += flag.starts_with("-D") || flag.starts_with("-U") ? "\n" + flag : "";
     }
@@ -111,7 +113,8 @@ void Builds::drop_unused() {
 
 void Builds::set_variable(const std::string& name, const core::Array& contents) {
     if (contents.buffer != nullptr) {
-        core::fail(HEDDLE_ERROR_ARGUMENT, "The contents of the variable {} must be a host array, but are a buffer.", name);
+        core::fail(HEDDLE_ERROR_ARGUMENT, "The contents of the variable {} must be a host array, but are a buffer.",
+                   name);
     }
     Contents kept{contents.element, {contents.host, contents.host + contents.bytes()}};
     const std::scoped_lock lock(mutex_);

@@ -24,8 +24,8 @@ public:
     /// Reads the source's headers now, so that every candidate sees the same. `space` outlives it.
     Builds(core::Device& device, core::Source source, const Space& space);
 
-    /// It changes with the text, the headers, the options and the launch's expressions, but not with paths, line ends or
-    /// checked mode.
+    /// It changes with the text, the headers, the options and the launch's expressions, but not with paths, line ends
+    /// or checked mode.
     const std::string& digest() const { return digest_; }
 
     Build get(std::size_t index);

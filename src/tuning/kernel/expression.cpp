@@ -21,8 +21,19 @@ struct Operator {
 };
 
 // One that begins another comes after it.
-constexpr auto operators = std::to_array<Operator>({{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<=", 4}, {">=", 4},
-                                                    {"<", 4}, {">", 4}, {"+", 5}, {"-", 5}, {"*", 6}, {"/", 6}, {"%", 6}});
+constexpr auto operators = std::to_array<Operator>({{"||", 1},
+                                                    {"&&", 2},
+                                                    {"==", 3},
+                                                    {"!=", 3},
+                                                    {"<=", 4},
+                                                    {">=", 4},
+                                                    {"<", 4},
+                                                    {">", 4},
+                                                    {"+", 5},
+                                                    {"-", 5},
+                                                    {"*", 6},
+                                                    {"/", 6},
+                                                    {"%", 6}});
 
 }  // namespace
 

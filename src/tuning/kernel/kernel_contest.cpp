@@ -77,7 +77,8 @@ void KernelContest::keep_what_it_writes(const Build& build) {
     for (const core::CompiledVariable& variable : code.variables) {
         if (!variable.is_const && !variable.in_constant_memory && variable.element.type != HEDDLE_TYPE_NONE) {
             const core::Buffer buffer = build.module->variable(variable.name);
-            snapshots.emplace_back(core::Array{.buffer = &buffer, .element = buffer.element, .count = buffer.count}, queue_);
+            snapshots.emplace_back(core::Array{.buffer = &buffer, .element = buffer.element, .count = buffer.count},
+                                   queue_);
         }
     }
     variables_.emplace(build.module, std::move(snapshots));

@@ -32,7 +32,8 @@ Extent block_in(std::string_view text) {
     for (const auto part : std::views::split(text, 'x')) {
         const std::int64_t side = number_in({part.begin(), part.end()}).value_or(0);
         if (side < 1 || side > longest_side || axis == block.size()) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "A value of block must be a size such as 128 or 16x16, but is \"{}\".", text);
+            core::fail(HEDDLE_ERROR_ARGUMENT, "A value of block must be a size such as 128 or 16x16, but is \"{}\".",
+                       text);
         }
         block[axis++] = side;
     }
@@ -50,7 +51,8 @@ void check_parameters(const std::vector<SpaceOptions::Parameter>& parameters) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "The parameter {} is given twice. List all its values at once.", name);
         }
         if (values.empty() || std::ranges::count(values, "") != 0) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "The parameter {} has {} value.", name, values.empty() ? "no" : "an empty");
+            core::fail(HEDDLE_ERROR_ARGUMENT, "The parameter {} has {} value.", name,
+                       values.empty() ? "no" : "an empty");
         }
         std::set<std::string> seen;
         for (const std::string& value : values) {
@@ -59,8 +61,8 @@ void check_parameters(const std::vector<SpaceOptions::Parameter>& parameters) {
             }
         }
         if (values.size() > most_combinations / combinations) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "The parameters may make {} combinations, but make more. Give fewer values.",
-                       most_combinations);
+            core::fail(HEDDLE_ERROR_ARGUMENT,
+                       "The parameters may make {} combinations, but make more. Give fewer values.", most_combinations);
         }
         combinations *= values.size();
     }
@@ -141,7 +143,8 @@ std::optional<Expression> Space::parse(const std::string& text, std::string_view
         const auto other = std::ranges::find(numbers_[parameter], std::optional<std::int64_t>());
         if (expression.uses(parameter) && other != numbers_[parameter].end()) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "{} uses {}, whose value {} is not a whole number.", expression.title(),
-                       variables_[parameter], options_.parameters[parameter].values[other - numbers_[parameter].begin()]);
+                       variables_[parameter],
+                       options_.parameters[parameter].values[other - numbers_[parameter].begin()]);
         }
     }
     return expression;
@@ -161,7 +164,8 @@ void Space::enumerate() {
             combinations_.push_back(combination);
         }
         if (size() > most_candidates) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "{} may have {} candidates, but has more. Add constraints, or give fewer values.",
+            core::fail(HEDDLE_ERROR_ARGUMENT,
+                       "{} may have {} candidates, but has more. Add constraints, or give fewer values.",
                        options_.kernel, most_candidates);
         }
         has_more = false;

@@ -127,7 +127,8 @@ const Tunable::Settled& Tunable::settle(core::Queue& queue, std::uint32_t size_c
     return *settled.release();
 }
 
-const std::shared_ptr<const Choice>& Tunable::launch(core::LaunchRequest request, std::span<const core::Value> arguments) {
+const std::shared_ptr<const Choice>& Tunable::launch(core::LaunchRequest request,
+                                                     std::span<const core::Value> arguments) {
     core::Queue* given = request.queue != nullptr ? request.queue : first_buffers_queue(arguments, device_);
     core::Queue& queue = given != nullptr ? *given : *default_queue_;
     const std::uint32_t units = queue.units();

@@ -74,7 +74,8 @@ std::optional<Plan> read_plan_if_present(const fs::path& path) {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     try {
-        if (fs::is_character_file(status) || (fs::is_regular_file(status) && fs::file_size(path, ignored) > most_bytes)) {
+        if (fs::is_character_file(status) ||
+            (fs::is_regular_file(status) && fs::file_size(path, ignored) > most_bytes)) {
             core::fail(HEDDLE_ERROR_PLAN, "it is not a file of at most {} MiB.", most_bytes >> 20);
         }
         const std::optional<std::string> text = core::read_file(path);
@@ -122,7 +123,8 @@ void merge_plans(std::span<const fs::path> inputs, const fs::path& output, heddl
     }
     change_plan(output, [&](Plan& plan) {
         std::error_code ignored;
-        if (std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::equivalent(input, output, ignored); })) {
+        if (std::ranges::any_of(inputs,
+                                [&](const fs::path& input) { return fs::equivalent(input, output, ignored); })) {
             plan.clear();
         }
         for (const fs::path& input : inputs) {

@@ -73,7 +73,10 @@ public:
     }
 
     Key key() {
-        return {text("name"), text("kind"), whole<std::uint32_t>("units"), {text("inputs"), text("outputs")},
+        return {text("name"),
+                text("kind"),
+                whole<std::uint32_t>("units"),
+                {text("inputs"), text("outputs")},
                 whole<std::uint32_t>("size_class")};
     }
 
@@ -109,11 +112,11 @@ void read_choice(Fields fields, Plan& plan) {
     const auto or_else = [&](const char* name, const std::string& other) {
         return fields.has(name) ? fields.text(name) : other;
     };
-    const Decision decision{or_else("source", ""),
-                            {fields.text("implementation"),
-                             fields.text("tactic"),
-                             {or_else("candidate_inputs", key.formats.inputs),
-                              or_else("candidate_outputs", key.formats.outputs)}}};
+    const Decision decision{
+        or_else("source", ""),
+        {fields.text("implementation"),
+         fields.text("tactic"),
+         {or_else("candidate_inputs", key.formats.inputs), or_else("candidate_outputs", key.formats.outputs)}}};
     fields.finish();
     if (const auto [place, is_new] = plan.try_emplace(key, Entry{decision, {}}); place->second.decision != decision) {
         core::fail(HEDDLE_ERROR_PLAN, "it has two entries for one choice point. Delete one.\n  {}\n  {}",
@@ -161,8 +164,9 @@ Json parse_json(std::string_view text) {
         }
         const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
         const bool has_conflict = text.find("\n<<<<<<<") != std::string_view::npos;
-        core::fail(HEDDLE_ERROR_PLAN, "it is not JSON in UTF-8, from line {} on.{}", line,
-                   has_conflict ? " It has the marks of a merge conflict: use `heddle plan merge` on the two sides." : "");
+        core::fail(
+            HEDDLE_ERROR_PLAN, "it is not JSON in UTF-8, from line {} on.{}", line,
+            has_conflict ? " It has the marks of a merge conflict: use `heddle plan merge` on the two sides." : "");
     } catch (const Json::out_of_range&) {
         core::fail(HEDDLE_ERROR_PLAN, "it has a number that is out of range.");
     }
@@ -182,7 +186,8 @@ std::string to_json(const Plan& plan) {
             }
         }
     }
-    return Json{{"format", format_name}, {"version", present_version}, {"choices", choices}, {"timings", timings}}.dump(2) +
+    return Json{{"format", format_name}, {"version", present_version}, {"choices", choices}, {"timings", timings}}.dump(
+               2) +
            "\n";
 }
 

@@ -86,6 +86,10 @@ Plan::const_iterator PlanKeeper::nearest(const Key& key) const {
     return found != recorded_.end() && found->first.name == key.name ? found : recorded_.end();
 }
 
+bool PlanKeeper::replays_without(const std::string& name) const {
+    return mode_ == HEDDLE_PLAN_REPLAY && nearest({.name = name}) == recorded_.end();
+}
+
 std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::span<const Candidate> candidates) const {
     if (mode_ == HEDDLE_PLAN_RECORD) {
         return std::nullopt;
@@ -94,7 +98,8 @@ std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::spa
     if (entry == recorded_.end()) {
         miss(point, "it has no entry of that name");
     } else if (entry->first != point.key) {
-        miss(point, fmt::format("it has no entry for this {}", fmt::join(parts_that_differ(entry->first, point.key), " and ")));
+        miss(point, fmt::format("it has no entry for this {}",
+                                fmt::join(parts_that_differ(entry->first, point.key), " and ")));
     } else if (entry->second.decision.source != point.source) {
         miss(point, "the source has changed");
     } else if (const auto same = std::ranges::find(candidates, entry->second.decision.chosen, &Candidate::identity);

@@ -24,6 +24,8 @@ public:
     std::optional<std::size_t> select(const ChoicePoint& point, std::span<const Candidate> candidates) const;
     /// The plan cannot be followed here. A replay fails, and a preferred plan gives notice.
     void miss(const ChoicePoint& point, const std::string& cause, const std::string& present = {}) const;
+    /// Whether it replays, and has no entry of that name.
+    bool replays_without(const std::string& name) const;
     /// Verifies a replayed choice, and records a new one.
     void report(const Choice& choice);
 

@@ -15,7 +15,8 @@ Entry entry_for(const Choice& choice) {
     timed.resize(std::min(timed.size(), most_timings));
     Entry entry{{choice.point.source, choice.candidate.identity}, {}};
     for (const Trial& trial : timed) {
-        entry.timings.push_back({describe(trial.candidate.identity), trial.milliseconds, trial.candidate.workspace_bytes});
+        entry.timings.push_back(
+            {describe(trial.candidate.identity), trial.milliseconds, trial.candidate.workspace_bytes});
     }
     return entry;
 }

@@ -26,7 +26,7 @@ public:
     /// For each candidate, which value each parameter has, scaled from 0 to 1. Empty if they have no parameters.
     std::vector<std::vector<float>> positions;
 
-        bool can_be_timed = true;
+    bool can_be_timed = true;
 
     /// Makes it ready to run, and runs nothing. Several threads may prepare different candidates at once.
     virtual void prepare(std::size_t /*index*/) {}

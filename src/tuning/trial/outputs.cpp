@@ -131,7 +131,8 @@ void Outputs::restore() const {
 void Outputs::compare() {
     for (Output& output : outputs_) {
         output.snapshot.read(has_first_ ? latest_ : output.first);
-        const std::string found = has_first_ ? difference(output.snapshot.element(), latest_, output.first, tolerance_) : "";
+        const std::string found =
+            has_first_ ? difference(output.snapshot.element(), latest_, output.first, tolerance_) : "";
         if (!found.empty()) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "Its result differs from the first candidate's: in {}, {}.", output.name,
                        found);

@@ -102,7 +102,8 @@ std::optional<std::size_t> Race::finish(const std::function<bool()>& has_time) {
     if (runners.empty()) {
         return std::nullopt;
     }
-    const std::size_t fastest = std::ranges::min(runners, {}, [&](std::size_t index) { return median(samples_[index]); });
+    const std::size_t fastest =
+        std::ranges::min(runners, {}, [&](std::size_t index) { return median(samples_[index]); });
     return *std::ranges::find_if(runners,
                                  [&](std::size_t index) { return !clearly_beats(samples_[fastest], samples_[index]); });
 }

@@ -10,7 +10,8 @@ namespace heddle::tuning {
 
 class Search {
 public:
-    /// `positions` are as in Contest, and outlive this. With none, or `is_exhaustive`, it proposes all `count` in order.
+    /// `positions` are as in Contest, and outlive this. With none, or `is_exhaustive`, it proposes all `count` in
+    /// order.
     Search(const std::vector<std::vector<float>>& positions, std::size_t count, bool is_exhaustive);
 
     /// `times` has the milliseconds of those that it has proposed, less those that failed. Empty when it is done.

@@ -103,8 +103,8 @@ public:
                 break;
             }
             if (!try_batch(batch)) {
-                core::notice(fmt::format("Tuning {} used up its {} s after {} of {} candidates.", contest_.point.key.name,
-                                         budget_seconds_, tried_, contest_.candidates.size()));
+                core::notice(fmt::format("Tuning {} used up its {} s after {} of {} candidates.",
+                                         contest_.point.key.name, budget_seconds_, tried_, contest_.candidates.size()));
                 break;
             }
         }
@@ -115,7 +115,8 @@ public:
     }
 
 private:
-    static std::vector<std::vector<float>> positions_of(const Contest& contest, std::span<const std::size_t> permitted) {
+    static std::vector<std::vector<float>> positions_of(const Contest& contest,
+                                                        std::span<const std::size_t> permitted) {
         std::vector<std::vector<float>> positions;
         for (const std::size_t index : permitted.first(contest.positions.empty() ? 0 : permitted.size())) {
             positions.push_back(contest.positions[index]);

@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "cpu/scratch_folder.hpp"
 #include "support/bench.hpp"
 #include "support/fresh_process.hpp"
 #include "support/peer_library.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace heddle::bench {
 namespace {

@@ -6,8 +6,8 @@
 #include <fstream>
 #include <optional>
 
-#include "cpu/scratch_folder.hpp"
 #include "support/peer_library.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace heddle::bench {
 

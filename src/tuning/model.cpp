@@ -26,4 +26,9 @@ std::string describe(const Identity& identity) {
                                    : fmt::format("{} [{}]", identity.implementation, identity.tactic);
 }
 
+std::string describe(const Identity& identity, const Formats& usual) {
+    return identity.formats == usual ? describe(identity)
+                                     : fmt::format("{} with {}", describe(identity), describe(identity.formats));
+}
+
 }  // namespace heddle::tuning

@@ -80,6 +80,8 @@ struct Choice {
 std::string describe(const Key& key);
 /// "saxpy [UNROLL=2 block=128]"
 std::string describe(const Identity& identity);
+/// With its formats, if they are not the usual ones.
+std::string describe(const Identity& identity, const Formats& usual);
 std::string describe(const Formats& formats);
 
 }  // namespace heddle::tuning

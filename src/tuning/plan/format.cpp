@@ -13,6 +13,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* format_name = "heddle-plan";
 constexpr std::uint32_t present_version = 1;
+constexpr int most_depth = 64;
 
 Json json_of(const Key& key) {
     return {{"name", key.name},
@@ -146,7 +147,13 @@ Json parse_json(std::string_view text) {
     }
     // Of a field that stands twice, as after a careless merge, the parser would keep the last.
     std::vector<std::set<std::string>> names;
-    const auto watch = [&](int /*depth*/, Json::parse_event_t event, const Json& parsed) {
+    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+        if (depth > most_depth) {
+            core::fail(HEDDLE_ERROR_PLAN, "it is nested more than {} deep, which no plan is.", most_depth);
+        }
+        if (parsed.is_string() && parsed.get_ref<const std::string&>().find('\0') != std::string::npos) {
+            core::fail(HEDDLE_ERROR_PLAN, "it has text with a NUL character.");
+        }
         if (event == Json::parse_event_t::object_start) {
             names.emplace_back();
         } else if (event == Json::parse_event_t::object_end) {

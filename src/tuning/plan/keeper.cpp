@@ -37,11 +37,11 @@ std::vector<const char*> parts_that_differ(const Key& first, const Key& second) 
     return parts;
 }
 
-std::string some_of(std::span<const Candidate> candidates) {
+std::string some_of(std::span<const Candidate> candidates, const Formats& usual) {
     constexpr std::size_t most = 6;
     std::vector<std::string> names;
     for (const Candidate& candidate : candidates.first(std::min(most, candidates.size()))) {
-        names.push_back(describe(candidate.identity));
+        names.push_back(describe(candidate.identity, usual));
     }
     return fmt::format("{}{}", fmt::join(names, ", "),
                        candidates.size() > most ? fmt::format(" and {} more", candidates.size() - most) : "");
@@ -106,7 +106,8 @@ std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::spa
                same != candidates.end()) {
         return same - candidates.begin();
     } else {
-        miss(point, "the recorded candidate no longer exists, or has other formats", some_of(candidates));
+        miss(point, "the recorded candidate no longer exists, or has other formats",
+             some_of(candidates, point.key.formats));
     }
     return std::nullopt;
 }

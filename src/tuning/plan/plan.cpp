@@ -39,9 +39,8 @@ std::vector<Difference> differences(const Plan& first, const Plan& second) {
 }
 
 std::string describe(const Key& key, const Decision& decision) {
-    return fmt::format("{}{}: {}{}", describe(key), decision.source.empty() ? "" : ", source " + decision.source,
-                       describe(decision.chosen),
-                       decision.chosen.formats == key.formats ? "" : " with " + describe(decision.chosen.formats));
+    return fmt::format("{}{}: {}", describe(key), decision.source.empty() ? "" : ", source " + decision.source,
+                       describe(decision.chosen, key.formats));
 }
 
 }  // namespace heddle::tuning

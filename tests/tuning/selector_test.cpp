@@ -1,0 +1,166 @@
+// Selectors, on a program's own candidates.
+#include <atomic>
+#include <cmath>
+#include <set>
+#include <thread>
+
+#include "support/gpu.hpp"
+#include "tuning/support.hpp"
+
+namespace heddle::testing {
+namespace {
+
+const ChoicePoint point{.name = "job", .size_class = 10, .inputs = "float32", .outputs = "float32"};
+const std::vector<Candidate> three{{"a", "1", 300}, {"b", "1", 100}, {"b", "2", 100}};
+const ChooseOptions idle{.run = [](std::size_t) {}};
+const ChooseOptions never_run{.run = [](std::size_t) { ADD_FAILURE() << "A candidate was run."; }};
+
+TEST(Model, TheSizeClassIsTheCeilingOfTheLogarithm) {
+    for (const auto& [n, expected] : std::vector<std::pair<std::uint64_t, unsigned>>{
+             {0, 0}, {1, 0}, {2, 1}, {3, 2}, {1024, 10}, {1025, 11}, {UINT64_MAX, 64}}) {
+        EXPECT_EQ(size_class(n), expected) << n;
+    }
+}
+
+TEST(Model, WorkspaceTellsNoCandidatesApart) {
+    EXPECT_EQ((Candidate{"a", "1", 5}), (Candidate{"a", "1", 6}));
+    EXPECT_THAT([] { choose(point, {{"a", "1", 5}, {"a", "1", 6}}, idle); },
+                refused(HEDDLE_ERROR_ARGUMENT, "a [1] twice"));
+    EXPECT_EQ(choose(point, {{"a", "1"}, {"a", "1", 0, "float16"}}, idle).candidate_count, 2);
+}
+
+TEST(Model, TheKindAndUnitsAreTheQueues) {
+    const Choice choice = choose(point, three, idle, {}, Device::cpu().create_queue(1));
+    EXPECT_EQ(choice.point.kind, Device::cpu().info().architecture);
+    EXPECT_EQ(choice.point.units, 1);
+    EXPECT_EQ(choice.candidate.inputs, "float32");
+}
+
+TEST(Selectors, TheDefaultAndLeastWorkspaceTimeNothing) {
+    const Choice first = choose(point, three, never_run);
+    EXPECT_EQ(first.index, 0);
+    EXPECT_EQ(first.origin, ChoiceOrigin::untimed);
+    EXPECT_TRUE(std::isnan(first.milliseconds));
+    EXPECT_EQ(choose(point, three, never_run, Selector::least_workspace()).index, 1);
+}
+
+TEST(Selectors, ALimitKeepsLargerCandidatesFromRunning) {
+    std::set<std::size_t> run;
+    const ChooseOptions noting{.run = [&](std::size_t index) { run.insert(index); }};
+    EXPECT_EQ(choose(point, three, noting, Selector::fastest_within(100)).origin, ChoiceOrigin::timed);
+    EXPECT_THAT(run, ElementsAre(1, 2));
+    EXPECT_THAT([] { choose(point, three, idle, Selector::fastest_within(99)); },
+                refused(HEDDLE_ERROR_ARGUMENT, "workspace of 99 bytes", "least needs 100"));
+}
+
+TEST(Selectors, SelectNarrowsAndReportIsToldOnce) {
+    std::vector<std::string> told;
+    SelectorOptions options = taking(1, {.workspace_limit = 100});
+    options.report = [&](const Choice& choice) { told.push_back(choice.point.name + choice.candidate.tactic); };
+    const Selector selector = Selector::create(options);
+    EXPECT_EQ(choose(point, three, never_run, selector).index, 2);
+    EXPECT_EQ(choose(point, three, never_run, selector).index, 2);
+    EXPECT_THAT(told, ElementsAre("job2"));
+}
+
+TEST(Selectors, AWrongSelectionIsRefused) {
+    for (const auto& [indices, words] : std::vector<std::pair<std::vector<std::size_t>, std::string>>{
+             {{}, "none of the 3"}, {{3}, "gave 3"}, {{1, 1}, "1 twice"}, {{0, 1, 2, 0}, "counted 4"}}) {
+        const Selector selector = Selector::create({.select = [given = indices](const auto&, auto) { return given; }});
+        EXPECT_THAT([&] { choose(point, three, idle, selector); }, refused(HEDDLE_ERROR_ARGUMENT, words));
+    }
+}
+
+TEST(Selectors, ACallbacksExceptionReachesTheCallerAndTheDataIsPutBack) {
+    EXPECT_THROW(
+        choose(point, three, idle, Selector::create({.report = [](const Choice&) { throw std::out_of_range("no"); }})),
+        std::out_of_range);
+    std::vector<int> data{1};
+    const Selector impatient =
+        Selector::create({.policy = Policy::fastest, .progress = [](std::string_view, double done) {
+                              if (done > 0) {
+                                  throw std::length_error("enough");
+                              }
+                          }});
+    EXPECT_THROW(choose(point, three, {.run = [&](std::size_t) { ++data[0]; }, .outputs = {data}}, impatient),
+                 std::length_error);
+    EXPECT_THAT(data, ElementsAre(1));
+}
+
+TEST(Selectors, TheUsersDataGoesWithTheLastUseOrAFailure) {
+    const auto token = std::make_shared<int>();
+    use_selector(Selector::create({.report = [token](const Choice&) {}}));
+    EXPECT_EQ(token.use_count(), 2);
+    use_selector({});
+    EXPECT_THROW(Selector::create({.budget_seconds = -1, .report = [token](const Choice&) {}}), Error);
+    EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST(Selectors, ThreadsThatComeAtOnceGetOneChoice) {
+    std::atomic<std::size_t> asked = 0;
+    const Selector selector = Selector::create({.select = [&](const auto&, auto) {
+        std::this_thread::yield();
+        return std::vector{asked++ % 3};
+    }});
+    std::vector<std::size_t> chosen(8);
+    {
+        std::vector<std::jthread> threads;
+        threads.reserve(chosen.size());
+        for (std::size_t& index : chosen) {
+            threads.emplace_back([&] { index = choose(point, three, idle, selector).index; });
+        }
+    }
+    EXPECT_THAT(chosen, ::testing::Each(chosen.front()));
+}
+
+TEST(OwnCandidates, EachRunStartsFromTheCallersDataAndWrongOnesAreDropped) {
+    std::vector<float> data{1, 2, 3};
+    const auto run = [&](std::size_t index) {
+        EXPECT_THAT(data, ElementsAre(1, 2, 3));
+        data[2] = std::array{6.0F, 6.1F, 0.0F, NAN, 6.00001F}[index];
+        if (index == 2) {
+            throw std::runtime_error("It has no room.");
+        }
+    };
+    const std::vector<Candidate> five{{"a"}, {"b"}, {"c"}, {"d"}, {"e"}};
+    const Choice choice = choose(point, five, {.run = run, .outputs = {data}}, Selector::fastest());
+    EXPECT_THAT(data, ElementsAre(1, 2, 3));
+    EXPECT_THAT(choice.index, ::testing::AnyOf(0, 4));
+    ASSERT_EQ(choice.trials.size(), 5);
+    EXPECT_THAT(choice.trials[1].dropped, HasSubstr("element 2 is 6.0999999 and not 6"));
+    EXPECT_EQ(choice.trials[2].dropped, "It has no room.");
+    EXPECT_THAT(choice.trials[3].dropped, HasSubstr("nan"));
+    EXPECT_THAT(choice.trials[4].dropped, IsEmpty());
+    EXPECT_THAT(
+        choose(point, five, {.run = run, .outputs = {data}, .tolerance = 0.1}, Selector::fastest()).trials[1].dropped,
+        IsEmpty());
+}
+
+TEST(OwnCandidates, WhatCannotBeChosenAmongIsRefused) {
+    EXPECT_THAT([] { choose({}, three, idle); }, refused(HEDDLE_ERROR_ARGUMENT, "no name"));
+    EXPECT_THAT([] { choose(point, {}, idle); }, refused(HEDDLE_ERROR_ARGUMENT, "no candidate"));
+    EXPECT_THAT([] { choose(point, {{"\xff"}}, idle); }, refused(HEDDLE_ERROR_ARGUMENT, "UTF-8"));
+    EXPECT_THAT([] { choose(point, three, {}, Selector::fastest()); }, refused(HEDDLE_ERROR_ARGUMENT, "no callback"));
+    EXPECT_THAT(
+        [] { choose(point, three, {.run = [](std::size_t) { throw Error(1, "Broken."); }}, Selector::fastest()); },
+        refused(HEDDLE_ERROR_UNSUPPORTED, "of 3 tried", "Broken."));
+}
+
+using Auto = WithPlans;
+
+TEST_F(Auto, IsRecordedAndReplayed) {
+    use_selector(Selector::create(taking(has_gpu() ? 1 : 0, {.plan = plan, .plan_mode = PlanMode::record})));
+    EXPECT_FALSE(Device::best().is_gpu());
+    use_selector(Selector::plan_reader(plan));
+    EXPECT_FALSE(Device::best().is_gpu());
+}
+
+TEST_F(Auto, AReplayOnAnotherKindOfMachineFails) {
+    choose({.name = "auto", .kind = "sm_35", .units = 15}, {{"gpu"}}, idle, Selector::plan_writer(plan));
+    use_selector(Selector::plan_reader(plan));
+    EXPECT_THAT(Device::best, refused(HEDDLE_ERROR_PLAN, "kind of device", "auto on sm_35"));
+    EXPECT_FALSE(Device::cpu().is_gpu());
+}
+
+}  // namespace
+}  // namespace heddle::testing

@@ -27,33 +27,35 @@ constexpr double least_seconds_per_thread = 400e-6;
 /// What a started GPU would have saved so far.
 core::PerProcess<std::atomic<double>> forgone_seconds;
 
-std::uint64_t bytes_of(Arrays arrays) {
+/// If each array that is given had `cells` elements.
+std::uint64_t bytes_of(Arrays arrays, std::uint64_t cells) {
     std::uint64_t bytes = 0;
     for (const core::Array* array : arrays) {
-        bytes += array->bytes();
+        bytes += cells * array->element.size;
     }
     return bytes;
 }
 
 /// By a GPU that has started. At most 0 if the CPU should finish first.
-double seconds_saved(Arrays arrays, const Cost& cost) {
-    if (cost.cpu_seconds <= cost.gpu_seconds) {
+double seconds_saved(Arrays arrays, std::uint64_t cells, const Cost& cost) {
+    const double cpu_seconds = static_cast<double>(cells) * cost.cpu_seconds_per_cell;
+    const double gpu_seconds = cost.gpu_seconds_per_call + (static_cast<double>(cells) * cost.gpu_seconds_per_cell);
+    if (cpu_seconds <= gpu_seconds) {
         return 0;
     }
     const double threads = cpu::device().info().units;
-    const double on_cpu = cost.cpu_seconds / std::clamp(cost.cpu_seconds / least_seconds_per_thread, 1.0, threads);
+    const double on_cpu = cpu_seconds / std::clamp(cpu_seconds / least_seconds_per_thread, 1.0, threads);
     const double copy_speed = std::min(bus_bytes_per_second, threads * copied_bytes_per_thread_second);
-    return on_cpu - cost.gpu_seconds - (static_cast<double>(bytes_of(arrays)) / copy_speed);
+    return on_cpu - gpu_seconds - (static_cast<double>(bytes_of(arrays, cells)) / copy_speed);
 }
 
 /// Null if the GPU should finish first.
-const char* reason_for_cpu(Arrays arrays, const Cost& cost) {
-    const double saving = seconds_saved(arrays, cost);
+const char* reason_for_cpu(Arrays arrays, std::uint64_t cells, const Cost& cost) {
+    const double saving = seconds_saved(arrays, cells, cost);
     if (saving <= 0) {
         return "the data is on the host, and the CPU should finish before a GPU had copied and processed it";
     }
     // Many calls together repay a start that none would alone.
-
     if (!cuda::is_warm() && forgone_seconds.get().fetch_add(saving) + saving <= gpu_start_seconds) {
         return "the data is on the host, and the CPU should finish before a GPU had started";
     }
@@ -71,6 +73,27 @@ bool is_the_devices_fault(const core::Error& error) {
         case HEDDLE_ERROR_FAULT: return true;
         default: return false;
     }
+}
+
+core::Device& ask_for_device(Selector& selector, Task task, core::Device* gpu, Arrays arrays, const Cost& cost,
+                             const Job& job) {
+    const std::string name = fmt::format("auto for {}", task.name);
+    task.name = name.c_str();
+    task.result = job.result;
+    const auto trial = [&](core::Queue& queue) {
+        try {
+            job.run(queue, true);
+        } catch (const core::Error& error) {
+            // What ends the tuning on one device only drops that device here.
+            if (is_the_devices_fault(error)) {
+                throw core::Error(error);
+            }
+            throw FatalError(error.status(), error.what(), error.log());
+        }
+    };
+    const std::uint64_t cells = task.largest_size();
+    return choose_device(selector, task, gpu, seconds_saved(arrays, cells, cost) > gpu_start_seconds,
+                         bytes_of(arrays, cells), trial);
 }
 
 void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
@@ -94,7 +117,7 @@ Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, co
     const char* name = task.name;
     const auto run_on = [&](core::Queue& queue, const char* reason) {
         order_after_buffers(name, queue, arrays);
-        return Placement{&queue.device(), queue.units(), reason, job(queue)};
+        return Placement{&queue.device(), queue.units(), reason, job.run(queue, false)};
     };
     if (requested != nullptr) {
         return run_on(*requested, "it was asked for");
@@ -108,14 +131,16 @@ Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, co
         return run_on(*named->default_queue(), "HEDDLE_DEVICE names it");
     }
     if (const std::shared_ptr<Selector> selector = deciding_selector()) {
-        const std::string point = fmt::format("auto for {}", name);
         core::Device* gpu = usable_gpu();
-        core::Device& chosen = choose_device(*selector, {point.c_str(), task.problem_size, task.formats}, gpu,
-                                             seconds_saved(arrays, cost) > gpu_start_seconds, bytes_of(arrays), job);
-        return run_on(*chosen.default_queue(),
+        const auto choose = [&]() -> std::size_t {
+            return &ask_for_device(*selector, task, gpu, arrays, cost, job) == gpu ? 1 : 0;
+        };
+        // No queue has 0 units, so this is not taken for the GPU's own choice.
+        const bool is_on_gpu = recall_or(selector, task, gpu, 0, std::cref(choose)) == 1;
+        return run_on(*(gpu != nullptr && is_on_gpu ? *gpu : cpu::device()).default_queue(),
                       gpu == nullptr ? "no GPU is usable" : "the selector or the plan chose it");
     }
-    if (const char* reason = reason_for_cpu(arrays, cost)) {
+    if (const char* reason = reason_for_cpu(arrays, task.problem_size, cost)) {
         return run_on(*cpu::device().default_queue(), reason);
     }
     try {

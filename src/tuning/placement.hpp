@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <string>
 
 #include "core/array.hpp"
 #include "core/device.hpp"
@@ -13,8 +14,9 @@ namespace heddle::tuning {
 
 /// What a built-in expects a call on host arrays to cost.
 struct Cost {
-    double cpu_seconds = 0;  ///< On one thread, apart from what both devices spend alike.
-    double gpu_seconds = 0;  ///< With the data on the GPU.
+    double cpu_seconds_per_cell = 0;  ///< On one thread, apart from what both devices spend alike.
+    double gpu_seconds_per_cell = 0;  ///< With the data on the GPU.
+    double gpu_seconds_per_call = 0;
 };
 
 struct Placement {
@@ -24,8 +26,12 @@ struct Placement {
     const char* candidate = "";
 };
 
-/// Does the job on the queue that it is given, and names the candidate that ran.
-using Job = std::function<const char*(core::Queue&)>;
+struct Job {
+    /// Does the job on a queue, and names the candidate that ran. A trial is not the run that the caller waits for.
+    std::function<const char*(core::Queue&, bool is_trial)> run;
+    /// Bytes that stand for the last run's result.
+    std::function<std::string()> result;
+};
 
 /// Runs `job` on `requested`, or if that is null where `auto` sends it, after the work that is queued on the buffers
 /// among `arrays`. Refuses a buffer of another device. A selector may time `job` on each device first.

@@ -3,10 +3,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <functional>
 #include <heddle/heddle.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,29 @@
 #include "support/gpu.hpp"
 
 namespace heddle::testing {
+
+/// Makes a selector the process's for as long as it lives.
+class UsedSelector {
+public:
+    explicit UsedSelector(const SelectorOptions& options) { use_selector(Selector::create(options)); }
+    UsedSelector(const UsedSelector&) = delete;
+    UsedSelector& operator=(const UsedSelector&) = delete;
+    ~UsedSelector() { heddle_use_selector(nullptr); }
+};
+
+/// Calls `run` until each choice point that it comes to has taken each of its candidates.
+inline void for_each_candidate(const std::function<void()>& run) {
+    std::size_t most = 1;
+    for (std::size_t index = 0; index < most; ++index) {
+        SCOPED_TRACE("candidate " + std::to_string(index));
+        const UsedSelector used({.select = [&](const ChoicePoint&, std::span<const Candidate> offered) {
+            most = std::max(most, offered.size());
+            return std::vector{index % offered.size()};
+        }});
+        run();
+    }
+    EXPECT_GE(most, 3);
+}
 
 /// A test that runs once on the CPU and once on the GPU.
 class OnEachDevice : public ::testing::TestWithParam<std::string> {
@@ -27,21 +52,17 @@ protected:
 
     const Queue& queue() const { return queue_; }
 
-    /// Calls `run` with every SIMD level on 1 to 7 threads, and five times on a GPU.
+    /// Calls `run` with every candidate: on the CPU with 1, 2 and 7 threads, as far as it has them.
     void for_each_variant(const std::function<void(const Queue&)>& run) const {
-        if (GetParam() == "gpu") {
-            for (int repeat = 0; repeat < 5; ++repeat) {
+        for_each_candidate([&] {
+            if (GetParam() == "gpu") {
                 run(Device::gpu().create_queue());
+                return;
             }
-            return;
-        }
-        for (std::size_t level = 0; level < cpu::simd_levels().size(); ++level) {
-            use_selector(Selector::create({.select = [level](const auto&, auto) { return std::vector{level}; }}));
-            for (std::uint32_t threads = 1; threads <= 7; ++threads) {
+            for (const std::uint32_t threads : {1U, 2U, 7U}) {
                 run(Device::cpu().create_queue(std::min(threads, Device::cpu().info().units)));
             }
-        }
-        use_selector({});
+        });
     }
 
 private:

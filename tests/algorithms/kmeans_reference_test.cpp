@@ -131,7 +131,7 @@ void expect_same_bytes(const KMeansResult& result, const KMeansResult& expected)
     EXPECT_TRUE(result.labels == expected.labels);
 }
 
-TEST_P(KMeansReference, EveryThreadCountSimdLevelAndDeviceGivesTheSameBytes) {
+TEST_P(KMeansReference, EveryCandidateThreadCountAndDeviceGivesTheSameBytes) {
     std::mt19937_64 random(6);
     const auto compare = [&](const Array& values, const KMeansOptions& options) {
         const KMeansResult expected = kmeans(values, options, Device::cpu());

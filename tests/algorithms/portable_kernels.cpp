@@ -31,6 +31,7 @@ protected:
         EXPECT_EQ(result.centres, expected.centres);
         EXPECT_EQ(result.counts, expected.counts);
         EXPECT_EQ(result.inertia, expected.inertia);
+        EXPECT_EQ(result.iterations, expected.iterations);
         EXPECT_TRUE(result.labels == expected.labels);
     }
 };
@@ -98,6 +99,30 @@ TEST_P(PortableKernels, KMeans) {
                 IsSupersetOf({"sample", "tally_few_bins", "tally_many_bins", "label_uint8", "label_int32"}));
 }
 
+TEST_P(PortableKernels, EveryCandidateOfAReductionGivesTheCpusBytes) {
+    std::mt19937_64 random(5);
+    const auto values = hard_values<float>(4, 150001, random);
+    const auto factors = hard_values<float>(5, values.size(), random);
+    const double expected_dot = dot(values, factors, Device::cpu());
+    const double expected_sum = sum(factors, {}, Device::cpu());
+    for_each_candidate([&] {
+        EXPECT_EQ(bits_of(dot(values, factors, gpu().queue())), bits_of(expected_dot));
+        EXPECT_EQ(bits_of(sum(factors, {}, gpu().queue())), bits_of(expected_sum));
+        EXPECT_EQ(heddle::min(std::span(factors).first(5), {}, gpu().queue()),
+                  std::ranges::min(std::span(factors).first(5)));
+    });
+    EXPECT_THAT(gpu().launched(), IsSupersetOf({"finish_dot", "finish_summary"}));
+}
+
+TEST_P(PortableKernels, EveryCandidateOfKMeansGivesTheCpusBytes) {
+    std::mt19937_64 random(6);
+    const auto values = hard_values<float>(0, 26001, random);
+    for_each_candidate([&] {
+        expect_the_cpus_bytes(values, {.k = 15, .return_labels = true});
+        expect_the_cpus_bytes(values, {.k = 3, .return_labels = true, .max_iterations = 1});
+    });
+}
+
 // Directly, since k-means itself gathers only from millions of cells.
 TEST_P(PortableKernels, Gather) {
     namespace inside = algorithms::kmeans;
@@ -118,7 +143,8 @@ TEST_P(PortableKernels, Gather) {
     const inside::WindowTable table({inside::window_over({algorithms::key_of(700.0F), algorithms::key_of(799.0F)}, 2)});
 
     core::Progress progress(nullptr, nullptr);
-    EXPECT_EQ(inside::passes_on_gpu(queue, HEDDLE_TYPE_FLOAT32, progress)->gather(all, table, some), expected.size());
+    EXPECT_EQ(inside::passes_on_gpu(queue, {}, HEDDLE_TYPE_FLOAT32, progress)->gather(all, table, some),
+              expected.size());
     const std::span gathered(static_cast<float*>(some.values.address()), expected.size());
     std::ranges::sort(gathered);
     EXPECT_THAT(gathered, ::testing::ElementsAreArray(expected));

@@ -61,7 +61,7 @@ TEST_P(Reductions, NoCellsHaveASumAndACountButNoMinimum) {
     expect_refusal([&] { heddle::min(values, {.nodata = 5}, queue()); }, "none of the 2", HEDDLE_ERROR_NO_DATA);
 }
 
-TEST_P(Reductions, EveryThreadCountSimdLevelAlignmentAndDeviceGivesTheSameBytes) {
+TEST_P(Reductions, EveryCandidateThreadCountAlignmentAndDeviceGivesTheSameBytes) {
     std::mt19937_64 random(2);
     const auto of_type = [&]<class Cell>(Cell) {
         constexpr std::size_t length = 300007;
@@ -80,6 +80,24 @@ TEST_P(Reductions, EveryThreadCountSimdLevelAlignmentAndDeviceGivesTheSameBytes)
     };
     of_type(float{});
     of_type(double{});
+}
+
+TEST_P(Reductions, EveryCandidateGivesTheSameBytesPastItsLargestPart) {
+    std::mt19937_64 random(3);
+    const auto values = hard_values<float>(5, 4099, random);
+    std::vector<float> many((std::size_t{17} << 18) + 77);
+    for (std::size_t cell = 0; cell < many.size(); ++cell) {
+        many[cell] = values[cell % values.size()] * static_cast<float>(cell);
+    }
+    const double expected_dot = dot(many, many, Device::cpu());
+    const double expected_sum = sum(many, {}, Device::cpu());
+    const Buffer buffer(queue(), many);
+    for_each_candidate([&] {
+        EXPECT_EQ(bits_of(dot(buffer, buffer)), bits_of(expected_dot));
+        EXPECT_EQ(bits_of(sum(buffer)), bits_of(expected_sum));
+        EXPECT_EQ(heddle::min(buffer), std::ranges::min(many));
+        EXPECT_EQ(count(buffer), many.size());
+    });
 }
 
 TEST(DotInput, MismatchedArraysAreRefused) {

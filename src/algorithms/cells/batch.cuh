@@ -79,8 +79,4 @@ struct Batch {
     }
 };
 
-__device__ __forceinline__ uint64_t warp_in_grid() {
-    return static_cast<uint64_t>(blockIdx.x) * (blockDim.x / warp_threads) + threadIdx.x / warp_threads;
-}
-
 }  // namespace heddle::algorithms

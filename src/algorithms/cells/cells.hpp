@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
@@ -16,6 +17,8 @@ struct Cells {
     std::optional<double> nodata;
 
     heddle_type type() const { return values.element.type; }
+    /// Of the values and of the mask, if any. A mask of bool is read as uint8.
+    std::array<heddle_type, 2> types() const { return {type(), mask ? heddle_type{HEDDLE_TYPE_UINT8} : heddle_type{}}; }
 };
 
 /// Refuses a type that the built-ins do not take, and a mask that does not fit. `job` is what messages call the job.

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "core/cache.hpp"
+
 namespace heddle::algorithms {
 namespace {
 
@@ -57,6 +59,30 @@ void Resident::finish_output(core::Queue& queue, const core::Array& array, core:
     }
 }
 
+Resident Resident::after(std::uint64_t bytes) const {
+    Resident later = *this;
+    later.address_ = address_ == nullptr ? nullptr : static_cast<std::byte*>(address_) + bytes;
+    return later;
+}
+
+std::string Resident::digest(core::Queue& queue, std::uint64_t bytes) const {
+    constexpr std::uint64_t piece = std::uint64_t{16} << 20;
+    std::string digests;
+    std::string copy;
+    for (std::uint64_t offset = 0; offset < bytes; offset += piece) {
+        const std::uint64_t length = std::min(piece, bytes - offset);
+        if (memory_ == nullptr) {
+            digests += core::digest({static_cast<const char*>(address_) + offset, length});
+        } else {
+            copy.resize(length);
+            queue.download(*memory_, std::bit_cast<std::uint64_t>(address_) - memory_->address() + offset,
+                           std::as_writable_bytes(std::span(copy)));
+            digests += core::digest(copy);
+        }
+    }
+    return digests;
+}
+
 ResidentCells ResidentCells::of(core::Queue& queue, const Cells& cells, const Validity& validity,
                                 core::Progress* progress) {
     return {.values = Resident::input(queue, cells.values, progress),
@@ -64,6 +90,10 @@ ResidentCells ResidentCells::of(core::Queue& queue, const Cells& cells, const Va
             .element = cells.values.element,
             .count = cells.values.count,
             .validity = validity};
+}
+
+ResidentCells ResidentCells::part(std::uint64_t first, std::uint64_t length) const {
+    return {values.after(first * element.size), mask.after(first), element, length, validity};
 }
 
 CellView ResidentCells::view(std::uint64_t first, std::uint64_t length) const {

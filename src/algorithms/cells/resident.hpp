@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "algorithms/cells/cells.hpp"
 #include "core/array.hpp"
@@ -25,6 +26,11 @@ public:
     /// Returns when an output's contents are in `array`.
     void finish_output(core::Queue& queue, const core::Array& array, core::Progress* progress = nullptr) const;
 
+    /// What lies `bytes` further on. Nothing stays nothing.
+    Resident after(std::uint64_t bytes) const;
+    /// Of its first `bytes`, once the queue has written them.
+    std::string digest(core::Queue& queue, std::uint64_t bytes) const;
+
     void* address() const { return address_; }
     /// Null for a host array that is used in place.
     core::Memory* memory() const { return memory_.get(); }
@@ -45,6 +51,7 @@ struct ResidentCells {
     static ResidentCells of(core::Queue& queue, const Cells& cells, const Validity& validity,
                             core::Progress* progress = nullptr);
 
+    ResidentCells part(std::uint64_t first, std::uint64_t length) const;
     /// Of at most `length` cells from `first` on.
     CellView view(std::uint64_t first = 0, std::uint64_t length = UINT64_MAX) const;
 };

@@ -7,6 +7,8 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
+constexpr std::uint64_t bins_each = 32;
+
 /// The least of `keys` that belongs to `upper` and not to `lower`, or the one after them.
 std::uint64_t first_key_nearer(const KeyScale& scale, KeyRange keys, double lower, double upper, bool upper_wins) {
     for (++keys.high; keys.low < keys.high;) {
@@ -65,7 +67,6 @@ std::vector<std::uint32_t> roots_near(const Histogram& histogram, std::span<cons
 
 /// Makes each of the ascending `keys` start a bin.
 void split_at(Histogram& histogram, std::span<const std::uint64_t> keys) {
-    constexpr std::uint64_t bins_each = 32;
     std::vector<Histogram::Piece> pieces;
     for (const std::uint64_t key : keys) {
         const std::optional<std::uint32_t> leaf = locate(histogram, key).leaf;
@@ -86,6 +87,10 @@ void split_at(Histogram& histogram, std::span<const std::uint64_t> keys) {
 }
 
 }  // namespace
+
+std::uint64_t most_bins_in_split(std::uint32_t k) {
+    return 2 * bins_each * k;
+}
 
 Cuts cuts_between(Histogram& histogram, std::span<const double> centres, bool highest_wins) {
     KeyRange open = histogram.keys_between(0, histogram.valid());

@@ -11,4 +11,7 @@ namespace heddle::algorithms::kmeans {
 /// splits the leaves that they fall inside.
 Cuts cuts_between(Histogram& histogram, std::span<const double> centres, bool highest_wins);
 
+/// Of one pass that cuts_between() takes for k centres.
+std::uint64_t most_bins_in_split(std::uint32_t k);
+
 }  // namespace heddle::algorithms::kmeans

@@ -11,9 +11,9 @@ std::uint64_t origin_of(const Window& window, std::uint64_t bin) {
 
 }  // namespace
 
-Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins)
+Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins, Copies copies)
     : passes_(passes),
-      sources_(queue, passes, cells),
+      sources_(queue, passes, cells, copies),
       scale_(cells.element.type),
       first_table_(first_layout(passes.sample(cells), scale_, cells.validity, bins)) {
     const std::vector<Tally> tallies = passes.tally(cells, first_table_);
@@ -32,6 +32,9 @@ Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& ce
         }
     }
     roots_ = {0, static_cast<std::uint32_t>(bins_.size())};
+    if (copies == Copies::all) {
+        sources_.allow_full_copy(first_table_, first_counts_);
+    }
 }
 
 std::uint64_t Histogram::append(const Window& window, std::span<const Tally> tallies, std::uint64_t rank) {

@@ -58,7 +58,7 @@ public:
     };
 
     /// Takes the first pass, with about `bins` bins.
-    Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins);
+    Histogram(core::Queue& queue, Passes& passes, const ResidentCells& cells, std::uint32_t bins, Copies copies);
     Histogram(const Histogram&) = delete;
     Histogram& operator=(const Histogram&) = delete;
 
@@ -77,9 +77,6 @@ public:
     /// ascending bins in which these and the next splits should lie: if they hold few cells, those are copied out, so
     /// that later passes read less.
     void split(std::span<const Piece> pieces, std::span<const std::uint32_t> likely);
-
-    /// Allows more memory to be spent on them.
-    void expect_many_splits() { sources_.allow_full_copy(first_table_, first_counts_); }
 
     /// The first of `range` that has a key of `key` or more, or its end.
     std::uint32_t first_reaching(Siblings range, std::uint64_t key) const;

@@ -9,6 +9,13 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
+/// To tell where in a block the cells lie.
+constexpr std::size_t enough_samples = 8;
+
+// The sample misses a long tail, where a cut may well lie.
+constexpr std::size_t tail_stretches = 4;
+constexpr double tail_share = 1.0 / 80;
+
 struct Stretch {
     KeyRange keys;
     double samples = 0;
@@ -17,8 +24,7 @@ struct Stretch {
 
 /// The part of `block` where its samples lie, if they are enough to tell and leave much of it empty.
 KeyRange occupied_part(const KeyRange& block, std::span<const std::uint64_t> samples) {
-    constexpr std::size_t enough = 8;
-    if (samples.size() < enough) {
+    if (samples.size() < enough_samples) {
         return block;
     }
     const std::uint64_t extent = samples.back() - samples.front();
@@ -65,9 +71,6 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
         total_reach += stretch.reach;
     }
 
-    // The sample misses a long tail, where a cut may well lie.
-    constexpr std::size_t tail_stretches = 4;
-    constexpr double tail_share = 1.0 / 80;
     const auto is_sampled = [](const Stretch& stretch) { return stretch.samples > 0; };
     const auto before = static_cast<std::size_t>(std::ranges::find_if(stretches, is_sampled) - stretches.begin());
     const auto until =
@@ -86,6 +89,13 @@ WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scal
         windows.push_back(window_over(stretch.keys, static_cast<std::uint64_t>(std::max(share * bins, 1.0))));
     }
     return {std::move(windows), sample.empty() ? all : KeyRange{sample.front(), sample.back()}};
+}
+
+std::uint64_t most_bins_in_layout(std::uint32_t bins, heddle_type type) {
+    const std::uint64_t blocks = std::uint64_t{1}
+                                 << ((type == HEDDLE_TYPE_FLOAT64 ? 64 : 32) - KeyScale(type).block_bits());
+    const std::uint64_t stretches = blocks + (2 * (sample_size / enough_samples));
+    return bins + static_cast<std::uint64_t>(2 * tail_stretches * tail_share * bins) + stretches;
 }
 
 }  // namespace heddle::algorithms::kmeans

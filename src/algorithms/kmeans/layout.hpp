@@ -13,4 +13,7 @@ namespace heddle::algorithms::kmeans {
 WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scale, const Validity& validity,
                          std::uint32_t bins);
 
+/// That first_layout() can make of `bins`.
+std::uint64_t most_bins_in_layout(std::uint32_t bins, heddle_type type);
+
 }  // namespace heddle::algorithms::kmeans

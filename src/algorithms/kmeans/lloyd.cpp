@@ -137,7 +137,6 @@ std::uint32_t bins_for_lloyd(const core::Queue& queue, std::uint32_t k) {
 
 LloydResult lloyd(Histogram& histogram, const Options& options, core::Progress& progress) {
     progress.begin("moving the centres");
-    histogram.expect_many_splits();
     return Iterations(histogram, options).run(progress);
 }
 

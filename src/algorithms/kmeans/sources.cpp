@@ -11,6 +11,14 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
+/// An extract holds at most one in so many of its source's cells.
+constexpr std::uint64_t least_shrinking = 4;
+
+std::uint64_t most_cells_extracted(const core::Queue& queue, std::uint64_t source_count) {
+    const std::uint64_t least_worth_a_pass = std::uint64_t{1} << (is_cpu(queue) ? 15 : 21);
+    return source_count < least_worth_a_pass ? 0 : source_count / least_shrinking;
+}
+
 std::uint64_t cells_in(std::span<const Slice> slices) {
     return std::accumulate(slices.begin(), slices.end(), std::uint64_t{0},
                            [](std::uint64_t total, const Slice& slice) { return total + slice.count; });
@@ -36,6 +44,17 @@ void check_unchanged(bool is_unchanged) {
                    "kmeans read the cells twice and found them changed. Write to neither the values nor the mask until "
                    "it returns.");
     }
+}
+
+std::uint64_t most_cells_copied(const core::Queue& queue, Copies copies, std::uint64_t count) {
+    const std::uint64_t extracted = most_cells_extracted(queue, count);
+    switch (copies) {
+        case Copies::none: return 0;
+        case Copies::some: return extracted + most_cells_extracted(queue, extracted);
+        // The bins that are taken from the full copy may hold every cell.
+        case Copies::all: break;
+    }
+    return (2 * count) + extracted;
 }
 
 bool Sources::Extract::covers(const KeyRange& keys) const {
@@ -82,10 +101,10 @@ std::optional<ResidentCells> Sources::room_for(std::uint64_t count) const {
 }
 
 std::optional<Sources::Extract> Sources::extract(const ResidentCells& source, std::span<const Slice> slices) const {
-    const std::uint64_t least_worth_a_pass = std::uint64_t{1} << (is_cpu(queue_) ? 15 : 21);
     const std::uint64_t count = cells_in(slices);
     std::vector<KeyRange> covered = joined_keys(slices);
-    if (source.count < least_worth_a_pass || count > source.count / 4 || covered.size() > Lookup::max_windows) {
+    if (copies_ == Copies::none || count > most_cells_extracted(queue_, source.count) ||
+        covered.size() > Lookup::max_windows) {
         return std::nullopt;
     }
     std::optional<ResidentCells> cells = room_for(count);

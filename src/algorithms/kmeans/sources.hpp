@@ -19,11 +19,14 @@ struct Slice {
 /// Fails for cells that two passes did not find alike.
 void check_unchanged(bool is_unchanged);
 
+/// How many cells Sources can hold at once, of `count`.
+std::uint64_t most_cells_copied(const core::Queue& queue, Copies copies, std::uint64_t count);
+
 /// Keeps copies of some of the cells, so that the passes after the first read few.
 class Sources {
 public:
-    Sources(core::Queue& queue, Passes& passes, const ResidentCells& cells)
-        : queue_(queue), passes_(passes), cells_(cells) {}
+    Sources(core::Queue& queue, Passes& passes, const ResidentCells& cells, Copies copies)
+        : queue_(queue), passes_(passes), cells_(cells), copies_(copies) {}
 
     /// Lets the CPU copy all the cells, ordered by the first pass's bins, once it has had to read them all again twice.
     void allow_full_copy(const WindowTable& first_table, std::span<const std::uint64_t> counts);
@@ -51,6 +54,7 @@ private:
     core::Queue& queue_;
     Passes& passes_;
     const ResidentCells& cells_;
+    Copies copies_;
     std::optional<Extract> extract_;
     std::optional<ResidentCells> full_copy_;
     const WindowTable* first_table_ = nullptr;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <type_traits>
 #include <vector>
 
@@ -10,8 +11,8 @@
 namespace heddle::algorithms::reductions {
 namespace {
 
-constexpr std::uint64_t task_tiles = 32;
-constexpr std::uint64_t task_cells = task_tiles * tile_cells;
+/// Their sums wait on the stack.
+constexpr std::uint64_t most_tiles_at_once = 32;
 
 template <class T>
 using Lanes = std::array<T, tile_lanes>;
@@ -73,45 +74,58 @@ Summary summary_of_tile(const Cell* values, std::uint64_t count, const Validity 
     return {fold(sums), counted, least, greatest};
 }
 
-/// Adds up of_tile(first, count) over all the tiles of `count` cells.
+/// Adds up of_tile(first, count) over the tiles of the cells from `first` to `end`.
 template <class Part, class OfTile>
-Part reduce_tiles(const core::Queue& queue, cpu::SimdLevel level, std::uint64_t count, const OfTile& of_tile) {
-    const auto of_task = [&](std::uint64_t task) {
-        return cpu::run_at(level, [&] {
-            std::array<Part, task_tiles> tiles;
-            std::uint64_t done = 0;
-            for (std::uint64_t first = task * task_cells; first < count && done < task_tiles; first += tile_cells) {
-                tiles[done++] = of_tile(first, std::min<std::uint64_t>(tile_cells, count - first));
-            }
-            return add_in_pairs(tiles.data(), done);
-        });
-    };
-    if (count <= task_cells) {
-        return of_task(0);
+Part reduce_run(cpu::SimdLevel level, std::uint64_t first, std::uint64_t end, const OfTile& of_tile) {
+    if (end - first > most_tiles_at_once * tile_cells) {
+        const std::uint64_t middle = first + std::bit_floor(end - first - 1);
+        const Part lower = reduce_run<Part>(level, first, middle, of_tile);
+        return lower + reduce_run<Part>(level, middle, end, of_tile);
     }
-    std::vector<Part> parts(divide_up(count, task_cells));
-    core::parallel_for(parts.size(), queue.units(),
-                       [&](std::uint64_t task, std::uint32_t) { parts[task] = of_task(task); });
+    return cpu::run_at(level, [&] {
+        std::array<Part, most_tiles_at_once> tiles;
+        std::uint64_t done = 0;
+        for (std::uint64_t at = first; at < end; at += tile_cells) {
+            tiles[done++] = of_tile(at, std::min<std::uint64_t>(tile_cells, end - at));
+        }
+        return add_in_pairs(tiles.data(), done);
+    });
+}
+
+template <class Part, class OfTile>
+Part reduce_tiles(const core::Queue& queue, const Tactic& tactic, cpu::SimdLevel level, std::uint64_t count,
+                  const OfTile& of_tile) {
+    const std::uint64_t task_cells = tactic.tiles * tile_cells;
+    if (count <= task_cells) {
+        return reduce_run<Part>(level, 0, count, of_tile);
+    }
+    std::vector<Part> parts(tactic.parts_of(count));
+    const auto run_task = [&](std::uint64_t task, std::uint32_t) {
+        parts[task] = reduce_run<Part>(level, task * task_cells, std::min(count, (task + 1) * task_cells), of_tile);
+    };
+    core::parallel_for(parts.size(), queue.units(), std::cref(run_task));
     return add_in_pairs(parts.data(), parts.size());
 }
 
 }  // namespace
 
-double dot_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const DotOperands& operands) {
+double dot_on_cpu(const core::Queue& queue, const Tactic& tactic, const DotOperands& operands) {
+    const cpu::SimdLevel level = level_of(tactic);
     const auto of_type = [&]<class Cell>(Cell) {
         const auto* x = static_cast<const Cell*>(operands.x.address());
         const auto* y = static_cast<const Cell*>(operands.y.address());
-        return reduce_tiles<double>(queue, level, operands.count, [=](std::uint64_t first, std::uint64_t count) {
-            return dot_of_tile(level, x + first, y + first, count);
-        });
+        return reduce_tiles<double>(
+            queue, tactic, level, operands.count,
+            [=](std::uint64_t first, std::uint64_t count) { return dot_of_tile(level, x + first, y + first, count); });
     };
     return operands.type == HEDDLE_TYPE_FLOAT32 ? of_type(float{}) : of_type(double{});
 }
 
-Summary summarise_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const ResidentCells& cells) {
+Summary summarise_on_cpu(const core::Queue& queue, const Tactic& tactic, const ResidentCells& cells) {
+    const cpu::SimdLevel level = level_of(tactic);
     const CellView view = cells.view();
     return with_cell_type(cells.element.type, [&]<class Cell>(Cell) {
-        return reduce_tiles<Summary>(queue, level, view.count, [&](std::uint64_t first, std::uint64_t count) {
+        return reduce_tiles<Summary>(queue, tactic, level, view.count, [&](std::uint64_t first, std::uint64_t count) {
             const Cell* values = static_cast<const Cell*>(view.values) + first;
             if (view.mask == nullptr) {
                 return summary_of_tile(values, count, view.validity, [](std::uint64_t) { return true; });

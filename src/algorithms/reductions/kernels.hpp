@@ -4,7 +4,7 @@
 #include "algorithms/cells/cuda_kernels.hpp"
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/reductions/order.cuh"
-#include "cpu/simd_level.hpp"
+#include "algorithms/reductions/tactics.hpp"
 
 namespace heddle::algorithms::reductions {
 
@@ -15,11 +15,11 @@ struct DotOperands {
     std::uint64_t count;
 };
 
-double dot_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const DotOperands& operands);
-Summary summarise_on_cpu(const core::Queue& queue, cpu::SimdLevel level, const ResidentCells& cells);
+double dot_on_cpu(const core::Queue& queue, const Tactic& tactic, const DotOperands& operands);
+Summary summarise_on_cpu(const core::Queue& queue, const Tactic& tactic, const ResidentCells& cells);
 
 std::span<const EmbeddedFile> cuda_files();
-double dot_on_gpu(core::Queue& queue, const DotOperands& operands);
-Summary summarise_on_gpu(core::Queue& queue, const ResidentCells& cells);
+double dot_on_gpu(core::Queue& queue, const Tactic& tactic, const DotOperands& operands);
+Summary summarise_on_gpu(core::Queue& queue, const Tactic& tactic, const ResidentCells& cells);
 
 }  // namespace heddle::algorithms::reductions

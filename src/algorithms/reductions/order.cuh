@@ -15,8 +15,11 @@ constexpr uint32_t tile_lanes = 128;
 constexpr uint32_t tile_rows = 16;
 constexpr uint32_t tile_cells = tile_lanes * tile_rows;
 
-/// A CUDA block has a warp for each tile.
-constexpr uint32_t block_tiles = 8;
+/// A CUDA block's warps take a tile each, and then the next ones if the block has more.
+constexpr uint32_t most_block_warps = 8;
+constexpr uint32_t most_block_tiles = 64;
+/// A block of the kernel that adds up parts has a thread for each.
+constexpr uint32_t finish_threads = 256;
 
 /// What sum, min, max and count need to know of some cells.
 struct Summary {

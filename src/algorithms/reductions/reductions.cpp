@@ -1,5 +1,7 @@
 #include "algorithms/reductions/reductions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -53,6 +55,37 @@ double result_of(heddle_reduction reduction, const Summary& summary, const Cells
     return reduction == HEDDLE_REDUCE_MIN ? least : greatest;
 }
 
+std::string bytes_of(double sum) {
+    std::string bytes;
+    append_bytes<double>(bytes, std::array{with_one_nan(sum)});
+    return bytes;
+}
+
+std::string bytes_of(const Summary& summary) {
+    std::string bytes = bytes_of(summary.sum);
+    // With no valid cell, the keys are whatever a device starts from.
+    if (summary.count != 0) {
+        append_bytes<std::uint64_t>(bytes, std::array{summary.count, summary.min_key, summary.max_key});
+    }
+    return bytes;
+}
+
+/// Sets `total` to run(tactic, count of cells) for the chosen tactic, and names its implementation.
+template <class Part, class Run>
+const char* run_chosen(const tuning::Task& task, const core::Queue& queue, Part& total, const Run& run) {
+    // Far more than the caches hold, so a trial on more cells would tell the same.
+    constexpr std::uint64_t most_trial_cells_per_unit = std::uint64_t{1} << 25;
+    const Tactic& chosen = choose_tactic(
+        task, queue, menu_for(queue, task.largest_size()),
+        [&](const Tactic& tactic) { return workspace_of(queue, tactic, task.largest_size(), sizeof(Part)); },
+        [&](const Tactic& tactic) {
+            total = run(tactic, std::min(task.problem_size, most_trial_cells_per_unit * queue.units()));
+        },
+        [&] { return bytes_of(total); });
+    total = run(chosen, task.problem_size);
+    return implementation_of(queue, chosen);
+}
+
 }  // namespace
 
 Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
@@ -71,14 +104,17 @@ Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
     check_aligned(y, "dot", "y");
 
     double sum = 0;
-    const tuning::Task task{"dot", x.count};
-    const auto job = [&](core::Queue& chosen) {
-        const DotOperands operands{Resident::input(chosen, x), Resident::input(chosen, y), type, x.count};
-        return run_chosen(task, chosen, [&](cpu::SimdLevel level) {
-            sum = is_cpu(chosen) ? dot_on_cpu(chosen, level, operands) : dot_on_gpu(chosen, operands);
+    const tuning::Task task{"dot", x.count, {type, type}, {HEDDLE_TYPE_FLOAT64}};
+    const auto run = [&](core::Queue& chosen, bool /*is_trial*/) {
+        DotOperands operands{Resident::input(chosen, x), Resident::input(chosen, y), type, x.count};
+        return run_chosen(task, chosen, sum, [&](const Tactic& tactic, std::uint64_t count) {
+            operands.count = count;
+            return is_cpu(chosen) ? dot_on_cpu(chosen, tactic, operands) : dot_on_gpu(chosen, tactic, operands);
         });
     };
-    const tuning::Placement placement = tuning::run_placed(task, queue, {&x, &y}, stays_on_the_host, std::cref(job));
+    const auto result = [&] { return bytes_of(sum); };
+    const tuning::Placement placement =
+        tuning::run_placed(task, queue, {&x, &y}, stays_on_the_host, {std::cref(run), std::cref(result)});
     return {with_one_nan(sum), placement};
 }
 
@@ -89,16 +125,19 @@ Result reduce(core::Queue* queue, heddle_reduction reduction, const Cells& cells
     const Validity validity = cells.nodata || cells.mask ? validity_of(cells) : every_cell;
 
     Summary summary;
-    const tuning::Task task{name, cells.values.count};
-    const auto job = [&](core::Queue& chosen) {
-        const ResidentCells resident = ResidentCells::of(chosen, cells, validity);
-        return run_chosen(task, chosen, [&](cpu::SimdLevel level) {
-            summary = is_cpu(chosen) ? summarise_on_cpu(chosen, level, resident) : summarise_on_gpu(chosen, resident);
+    const tuning::Task task{name, cells.values.count, cells.types(), {HEDDLE_TYPE_FLOAT64}};
+    const auto run = [&](core::Queue& chosen, bool /*is_trial*/) {
+        ResidentCells resident = ResidentCells::of(chosen, cells, validity);
+        return run_chosen(task, chosen, summary, [&](const Tactic& tactic, std::uint64_t count) {
+            resident.count = count;
+            return is_cpu(chosen) ? summarise_on_cpu(chosen, tactic, resident)
+                                  : summarise_on_gpu(chosen, tactic, resident);
         });
     };
+    const auto result = [&] { return bytes_of(summary); };
     const core::Array mask = cells.mask.value_or(core::Array{});
     const tuning::Placement placement =
-        tuning::run_placed(task, queue, {&cells.values, &mask}, stays_on_the_host, std::cref(job));
+        tuning::run_placed(task, queue, {&cells.values, &mask}, stays_on_the_host, {std::cref(run), std::cref(result)});
     return {result_of(reduction, summary, cells), placement};
 }
 

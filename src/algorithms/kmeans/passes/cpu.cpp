@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "algorithms/cells/candidates.hpp"
 #include "algorithms/kmeans/passes/cpu_loops.hpp"
 #include "algorithms/kmeans/passes/passes.hpp"
 #include "core/thread_pool.hpp"
@@ -8,15 +9,16 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-constexpr std::uint64_t task_cells = std::uint64_t{1} << 15;
-
 /// Each worker has a table of its own, and together they stay within this.
 constexpr std::uint64_t most_table_bytes = std::uint64_t{32} << 20;
 
 class CpuPasses final : public Passes {
 public:
-    CpuPasses(const core::Queue& queue, cpu::SimdLevel level, core::Progress& progress)
-        : threads_(queue.units()), level_(level), progress_(progress) {}
+    CpuPasses(const core::Queue& queue, const Tactic& tactic, core::Progress& progress)
+        : threads_(std::min(queue.units(), tactic.most_threads)),
+          task_cells_(tactic.task_cells),
+          level_(level_of(tactic)),
+          progress_(progress) {}
 
     std::vector<std::uint64_t> sample(const ResidentCells& cells) override {
         std::vector<std::uint64_t> keys(sample_size);
@@ -127,14 +129,14 @@ private:
     template <class Key, class Visit>
     void for_each_strip(const ResidentCells& cells, std::uint32_t workers, const Visit& visit) {
         const CellView view = cells.view();
-        const std::uint64_t tasks = divide_up(cells.count, task_cells);
+        const std::uint64_t tasks = divide_up(cells.count, task_cells_);
         core::parallel_for(tasks, workers, [&](std::uint64_t task, std::uint32_t worker) {
             if (worker == 0) {
                 progress_.report(static_cast<double>(task) / static_cast<double>(tasks));
             }
             Strip<Key> strip;
-            const std::uint64_t end = std::min(cells.count, (task + 1) * task_cells);
-            for (std::uint64_t first = task * task_cells; first < end; first += Strip<Key>::size) {
+            const std::uint64_t end = std::min(cells.count, (task + 1) * task_cells_);
+            for (std::uint64_t first = task * task_cells_; first < end; first += Strip<Key>::size) {
                 read_strip(strip, view, cells.element.type, first);
                 visit(strip, first, worker);
             }
@@ -142,14 +144,23 @@ private:
     }
 
     std::uint32_t threads_;
+    std::uint64_t task_cells_;
     cpu::SimdLevel level_;
     core::Progress& progress_;
 };
 
 }  // namespace
 
-std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, cpu::SimdLevel level, core::Progress& progress) {
-    return std::make_unique<CpuPasses>(queue, level, progress);
+std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress) {
+    return std::make_unique<CpuPasses>(queue, tactic, progress);
+}
+
+std::uint64_t table_bytes_on_cpu(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,
+                                 std::uint64_t bins) {
+    const std::uint64_t table = bins * sizeof(Tally);
+    const auto workers =
+        std::min<std::uint64_t>({queue.units(), tactic.most_threads, divide_up(cells, tactic.task_cells)});
+    return std::max(table, std::min(workers * table, most_table_bytes));
 }
 
 }  // namespace heddle::algorithms::kmeans

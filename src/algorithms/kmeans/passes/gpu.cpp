@@ -35,8 +35,8 @@ constexpr std::uint64_t cells_per_thread = 16;
 
 class GpuPasses final : public Passes {
 public:
-    GpuPasses(core::Queue& queue, heddle_type cell_type, core::Progress& progress)
-        : queue_(queue), kernels_(queue, files, cell_type), progress_(progress) {}
+    GpuPasses(core::Queue& queue, const Tactic& tactic, heddle_type cell_type, core::Progress& progress)
+        : queue_(queue), tactic_(tactic), kernels_(queue, files, cell_type), progress_(progress) {}
 
     std::vector<std::uint64_t> sample(const ResidentCells& cells) override {
         std::vector<std::uint64_t> keys(sample_size);
@@ -52,14 +52,15 @@ public:
         const std::uint64_t bin_bytes = cells.element.type == HEDDLE_TYPE_FLOAT64 ? sizeof(CachedBin<std::uint64_t>)
                                                                                   : sizeof(CachedBin<std::uint32_t>);
         const std::uint64_t that_fit = (queue_.device().info().max_shared_bytes - directory_bytes) / bin_bytes;
-        const auto most_slots = static_cast<std::uint32_t>(std::bit_floor(std::min<std::uint64_t>(that_fit, 2048)));
+        const auto most_slots =
+            static_cast<std::uint32_t>(std::bit_floor(std::min<std::uint64_t>(that_fit, tactic_.most_cached_bins)));
         const std::uint32_t slots = std::min(std::bit_ceil(table.bins()), most_slots);
 
         const DeviceTable device_table = upload(table);
         const auto memory = zeroed(table.bins() * sizeof(Tally));
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
             kernels_.launch(table.bins() <= slots ? "tally_few_bins" : "tally_many_bins",
-                            shape_for(view, tally_threads, 2, slots * bin_bytes),
+                            shape_for(view, tally_threads, tactic_.tally_blocks_per_unit, slots * bin_bytes),
                             {cells.values.memory(), cells.mask.memory()}, view, device_table.lookup, slots,
                             memory->address());
         });
@@ -141,6 +142,7 @@ private:
     }
 
     core::Queue& queue_;
+    Tactic tactic_;
     CudaKernels kernels_;
     core::Progress& progress_;
 };
@@ -151,8 +153,13 @@ std::span<const EmbeddedFile> cuda_files() {
     return files;
 }
 
-std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, heddle_type cell_type, core::Progress& progress) {
-    return std::make_unique<GpuPasses>(queue, cell_type, progress);
+void compile_passes(core::Queue& queue, heddle_type cell_type) {
+    const CudaKernels kernels(queue, files, cell_type);
+}
+
+std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
+                                      core::Progress& progress) {
+    return std::make_unique<GpuPasses>(queue, tactic, cell_type, progress);
 }
 
 }  // namespace heddle::algorithms::kmeans

@@ -7,8 +7,8 @@
 #include "algorithms/cells/cuda_kernels.hpp"
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/kmeans/passes/window_table.hpp"
+#include "algorithms/kmeans/tactic.hpp"
 #include "core/progress.hpp"
-#include "cpu/simd_level.hpp"
 
 namespace heddle::algorithms::kmeans {
 
@@ -31,9 +31,14 @@ public:
                        heddle_type type) = 0;
 };
 
-std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, cpu::SimdLevel level, core::Progress& progress);
+std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress);
+/// The most that a pass over `cells` cells takes for the threads' tables of up to `bins` bins.
+std::uint64_t table_bytes_on_cpu(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,
+                                 std::uint64_t bins);
 
 std::span<const EmbeddedFile> cuda_files();
-std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, heddle_type cell_type, core::Progress& progress);
+void compile_passes(core::Queue& queue, heddle_type cell_type);
+std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
+                                      core::Progress& progress);
 
 }  // namespace heddle::algorithms::kmeans

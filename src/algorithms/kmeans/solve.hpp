@@ -1,0 +1,14 @@
+#pragma once
+
+#include "algorithms/cells/resident.hpp"
+#include "algorithms/kmeans/kmeans.hpp"
+#include "algorithms/kmeans/tactic.hpp"
+
+namespace heddle::algorithms::kmeans {
+
+/// Clusters cells that are on the queue's device, and queues the writing of `labels` if the options have any. Empty if
+/// no cell is valid.
+std::optional<Clusters> solve(core::Queue& queue, const Tactic& tactic, const ResidentCells& cells,
+                              const Resident& labels, const Options& options, core::Progress& progress);
+
+}  // namespace heddle::algorithms::kmeans

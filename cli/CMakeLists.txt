@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp support/*.cpp zoning/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp support/*.cpp tuning/*.cpp
+    zoning/*.cpp)
 
 add_executable(heddle-cli ${sources})
 heddle_embed(heddle-cli commands/doctor.cu)
@@ -10,7 +11,7 @@ target_link_libraries(heddle-cli
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
 set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
-    commands/kernels.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    commands/compile.cpp commands/plan.cpp commands/run.cpp tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # GDAL and its many libraries are slow to load and may be absent, so only this module links them.
 find_package(GDAL 3.5)

@@ -2,12 +2,14 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 #include "commands/commands.hpp"
 #include "support/console.hpp"
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
+#include "tuning/parameters.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -19,8 +21,8 @@ CLI::Option* add_option(CLI::App& app, Text name, Text value_name, Text help, co
     return app.add_option_function<std::string>(name, take, help)->type_name(value_name);
 }
 
-void add_repeatable(CLI::App& app, Text name, Text value_name, Text help, std::vector<std::string>& values) {
-    app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+CLI::Option* add_repeatable(CLI::App& app, Text name, Text value_name, Text help, std::vector<std::string>& values) {
+    return app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
 std::uint32_t parse_positive(Text text, Text option) {
@@ -70,11 +72,37 @@ void check_device_name(Text name) {
     }
 }
 
+PlanMode parse_plan_mode(Text text) {
+    if (text == "record") {
+        return PlanMode::record;
+    }
+    if (text != "replay" && text != "prefer") {
+        refuse("--plan-mode must be record, replay or prefer, but is \"{}\".", text);
+    }
+    return text == "replay" ? PlanMode::replay : PlanMode::prefer;
+}
+
+/// To the library an empty text is none at all, but here it is most likely a shell variable that was not set.
+std::string not_empty(Text text, Text option) {
+    if (text.empty()) {
+        refuse("{} is empty. Give it a value, or leave it out.", option);
+    }
+    return text;
+}
+
 void add_common(CLI::App& app, CommonArguments& common) {
     app.add_option("--device", common.device, "Where to run; gpu never falls back")->type_name("auto|cpu|gpu[:N]");
     add_option(app, "--units", "N", "Use only N of the CPU's threads",
                [&](Text text) { common.units = parse_positive(text, "--units"); });
     app.add_flag("--json", common.json, "Print the result as JSON");
+    add_option(app, "--plan", "FILE", "Keep tuning's choices in this file",
+               [&](Text text) { common.plan = not_empty(text, "--plan"); });
+    add_option(app, "--plan-mode", "MODE",
+               "record, replay, or the default, prefer: replay what is there, record the rest",
+               [&](Text text) { common.plan_mode = parse_plan_mode(text); });
+    for (CLI::App* subcommand : app.get_subcommands({})) {
+        add_common(*subcommand, common);
+    }
 }
 
 void add_source(CLI::App& app, std::string& file, CompileOptions& options) {
@@ -112,6 +140,39 @@ void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
                [&](Text text) { kmeans.max_iterations = parse_positive(text, "--max-iterations"); });
 }
 
+void add_tuning(CLI::App& app, RunArguments& run) {
+    TunableOptions& tuning = run.tuning;
+    CLI::Option* tune = app.add_option_function<std::vector<std::string>>(
+        "--tune",
+        [&](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(tuning.parameters), parse_tuned_parameter);
+        },
+        "Try these values of block, a template argument or a macro");
+    tune->type_name("NAME=V1,V2")->allow_extra_args(false)->group("Tuning");
+    const auto add_expression = [&](Text name, Text help, std::string& expression) {
+        return add_option(app, name, "EXPR", help,
+                          [&expression, name](Text text) { expression = not_empty(text, name); });
+    };
+    for (CLI::Option* option : {
+             add_repeatable(app, "--constraint", "EXPR", "Try only candidates that make it true", tuning.constraints),
+             add_expression("--block-expr", "The block, from the tuned names, as in 'BX,BY'", tuning.block),
+             add_expression("--tile-expr", "How much of --cover one block does, as in 'block*ITEMS'", tuning.tile),
+             add_expression("--shared-expr", "Dynamic shared memory, as in 'block*4'", tuning.shared_bytes),
+             add_option(app, "--budget", "SECONDS", "Start no new candidate after this long",
+                        [&](Text text) {
+                            run.budget_seconds = parse_real(text, "--budget");
+                            if (run.budget_seconds == 0) {  // The library would take it for its default.
+                                refuse("--budget must be more than 0 seconds.");
+                            }
+                        }),
+             app.add_flag("--exhaustive", run.exhaustive, "Time every candidate, however many there are"),
+             add_option(app, "--tolerance", "T", "The share by which floats may differ from the first candidate's",
+                        [&](Text text) { tuning.tolerance = parse_real(text, "--tolerance"); }),
+         }) {
+        option->needs(tune)->group("Tuning");
+    }
+}
+
 void add_run(CLI::App& app, RunArguments& run) {
     add_source(app, run.file, run.compile);
     app.add_option("KERNEL", run.kernel, "Such as saxpy, image::blur or 'scale<float>'")->required()->type_name("");
@@ -121,6 +182,20 @@ void add_run(CLI::App& app, RunArguments& run) {
     add_extent(app, "--block", "X[,Y,Z]", "Threads in a block; with --cover the default is 256", run.block);
     add_option(app, "--shared", "BYTES", "Dynamic shared memory",
                [&](Text text) { run.shared_bytes = parse_count(text, "--shared"); });
+    add_tuning(app, run);
+}
+
+void add_merge(CLI::App& app, PlanArguments& plan) {
+    app.add_option("FILE", plan.files, "The plans to join")->required()->type_name("");
+    add_option(app, "-o,--output", "OUT", "The plan to write, or to add to if it exists", [&](Text text) {
+        plan.output = not_empty(text, "-o");
+    })->required();
+    add_option(app, "--keep", "first|last", "Whose choice stands where plans conflict", [&](Text text) {
+        if (text != "first" && text != "last") {
+            refuse("--keep must be first or last, but is \"{}\".", text);
+        }
+        plan.rule = text == "first" ? MergeRule::keep_first : MergeRule::keep_last;
+    });
 }
 
 void add_compile(CLI::App& app, CompileArguments& compile) {
@@ -145,6 +220,12 @@ void shield_negative_numbers(std::vector<std::string>& words) {
     }
 }
 
+/// Such as "heddle plan show".
+std::string chosen_command(const CLI::App& app) {
+    const std::vector<CLI::App*> chosen = app.get_subcommands();
+    return app.get_name() + (chosen.empty() ? "" : ' ' + chosen_command(*chosen.front()));
+}
+
 }  // namespace
 
 void obey(std::vector<std::string> words) {
@@ -152,6 +233,7 @@ void obey(std::vector<std::string> words) {
     KMeansArguments kmeans;
     RunArguments run;
     CompileArguments compile;
+    PlanArguments plan;
     InstallArguments install;
     std::vector<std::string> operands;
 
@@ -159,13 +241,13 @@ void obey(std::vector<std::string> words) {
     app.get_formatter()->column_width(32);
     app.set_version_flag("--version", fmt::format("heddle {}", heddle_version()));
     app.require_subcommand(0, 1);
-    add_common(app, common);
-    const auto command = [&](Text name, Text help, std::function<void()> action) -> CLI::App& {
-        return *app.add_subcommand(name, help)->callback([&common, action = std::move(action)] {
+    const auto command_in = [&](CLI::App& parent, Text name, Text help, std::function<void()> action) -> CLI::App& {
+        return *parent.add_subcommand(name, help)->callback([&common, action = std::move(action)] {
             check_device_name(common.device);
             action();
         });
     };
+    const auto command = std::bind_front(command_in, std::ref(app));
     add_kmeans(command("kmeans", "Split a raster's values into zones", [&] { kmeans_command(common, kmeans); }),
                kmeans);
     add_run(command("run", "Launch a CUDA kernel on .npy files", [&] { run_command(common, run); }), run);
@@ -176,13 +258,26 @@ void obey(std::vector<std::string> words) {
     command("dot", "Time a dot product on the CPU and the GPU", [&] { dot_command(common, operands); })
         .add_option("OPERAND", operands, "Two .npy files, or a length to generate")
         ->type_name("");
+    CLI::App& plans = *app.add_subcommand("plan", "Show, compare and merge plans")->require_subcommand(1);
+    command_in(plans, "show", "List a plan's choices", [&] { plan_show_command(common, plan); })
+        .add_option("FILE", plan.files, "A plan")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false)
+        ->type_name("");
+    command_in(plans, "diff", "Compare two plans; exit with 1 if their choices differ",
+               [&] { plan_diff_command(common, plan); })
+        .add_option("FILE", plan.files, "Two plans")
+        ->required()
+        ->expected(2)
+        ->allow_extra_args(false)
+        ->type_name("");
+    add_merge(command_in(plans, "merge", "Join plans into one", [&] { plan_merge_command(common, plan); }), plan);
     command("doctor", "Check this machine, and say what to mend", [&] { doctor_command(common); });
     add_install(command("install-nvrtc", "Have pip fetch the CUDA compiler that suits the driver",
                         [&] { install_nvrtc_command(common, install); }),
                 install);
-    for (CLI::App* subcommand : app.get_subcommands({})) {
-        add_common(*subcommand, common);
-    }
+    add_common(app, common);
 
     shield_negative_numbers(words);
     std::ranges::reverse(words);  // As CLI11 wants them.
@@ -195,8 +290,7 @@ void obey(std::vector<std::string> words) {
         print(app.version() + '\n');
         return;
     } catch (const CLI::ParseError& error) {
-        const std::vector<CLI::App*> chosen = app.get_subcommands();
-        refuse("{}. See: heddle {}--help", error.what(), chosen.empty() ? "" : chosen.front()->get_name() + ' ');
+        refuse("{}. See: {} --help", error.what(), chosen_command(app));
     }
     if (app.get_subcommands().empty()) {
         refuse("Expected a subcommand.\n\n{}", app.help());

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <heddle/cpp/device.hpp>
 #include <heddle/cpp/kmeans.hpp>
+#include <heddle/cpp/plan.hpp>
+#include <heddle/cpp/tunable.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +16,8 @@ struct CommonArguments {
     std::string device = "auto";
     std::uint32_t units = 0;
     bool json = false;
+    std::optional<std::string> plan;
+    PlanMode plan_mode = PlanMode::automatic;
 };
 
 struct KMeansArguments {
@@ -37,13 +41,22 @@ struct RunArguments {
     std::optional<Extent> grid;
     std::optional<Extent> block;
     std::optional<Extent> cover;
-    std::uint64_t shared_bytes = 0;
+    std::optional<std::uint64_t> shared_bytes;
+    TunableOptions tuning;  ///< Without the kernel and how to compile it, which stand above.
+    double budget_seconds = 0;
+    bool exhaustive = false;
 };
 
 struct CompileArguments {
     std::string file;
     CompileOptions compile;
     std::string architecture;
+};
+
+struct PlanArguments {
+    std::vector<std::string> files;
+    std::string output;
+    MergeRule rule = MergeRule::refuse_conflicts;
 };
 
 struct InstallArguments {
@@ -57,12 +70,22 @@ void compile_command(const CommonArguments& common, const CompileArguments& argu
 void devices_command(const CommonArguments& common);
 /// `operands` is nothing, a length, or two files.
 void dot_command(const CommonArguments& common, const std::vector<std::string>& operands);
+void plan_show_command(const CommonArguments& common, const PlanArguments& arguments);
+void plan_diff_command(const CommonArguments& common, const PlanArguments& arguments);
+void plan_merge_command(const CommonArguments& common, const PlanArguments& arguments);
 void doctor_command(const CommonArguments& common);
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);
 
 inline Queue queue_of(const Device& device, const CommonArguments& common) {
     return common.units == 0 ? device.queue() : device.create_queue(common.units);
 }
+
+inline Device device_for(const CommonArguments& common, const CompileOptions& options) {
+    return options.check ? Device::open_for_checking(common.device) : Device::open(common.device);
+}
+
+/// Passes on the compiler's warnings.
+Module warned(Module module);
 
 /// Such as "132 SMs" or "1 thread".
 inline std::string units_text(std::string_view device, std::uint32_t units) {

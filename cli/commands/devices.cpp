@@ -3,6 +3,7 @@
 #include "commands/commands.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
+#include "tuning/selection.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -31,6 +32,7 @@ Json describe(const heddle_device_info& info) {
 }  // namespace
 
 void devices_command(const CommonArguments& common) {
+    use_plan(common);
     const Device chosen = Device::open(common.device);
     const std::string reason = chosen.info().reason;
     Json list = Json::array();

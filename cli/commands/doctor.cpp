@@ -6,6 +6,7 @@
 #include "formats/raster.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
+#include "tuning/selection.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -122,6 +123,7 @@ void print_check(const Json& check) {
 }  // namespace
 
 void doctor_command(const CommonArguments& common) {
+    set_plan_aside(common);  // No plan has entries for these tests, and none should get them.
     const std::optional<Check> gpu = check_gpu(common.device);
     const Check cpu = attempt("CPU built-in", "Build Heddle again, with no fast-math flags.",
                               [] { return test_built_in(Device::cpu()); });

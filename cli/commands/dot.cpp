@@ -9,6 +9,7 @@
 #include "support/failure.hpp"
 #include "support/json.hpp"
 #include "support/numbers.hpp"
+#include "tuning/selection.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -50,12 +51,13 @@ Operands operands_of(const std::vector<std::string>& words) {
     return {random_floats(length, 2'718'281), random_floats(length, 31'415'926)};
 }
 
-/// The first run, which may compile and allocate, is not timed.
+/// The first run, which may compile, allocate and tune, is not timed: a selector keeps to its choice.
 template <class Work>
 double median_ms(const Work& work) {
     work();
     std::array<double, timed_runs> times{};
     for (double& time : times) {
+        stop_if_interrupted();
         const auto start = std::chrono::steady_clock::now();
         work();
         time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
@@ -115,6 +117,7 @@ void print_side_by_side(const std::vector<Timing>& timings, const HostArray& x) 
 }  // namespace
 
 void dot_command(const CommonArguments& common, const std::vector<std::string>& operands) {
+    use_plan(common, {operands.begin(), operands.end()});
     const Device chosen = Device::open(common.device);
     const Operands host = operands_of(operands);
     std::vector<Timing> timings{time_dot(queue_of(Device::cpu(), common), host.x.view(), host.y.view())};

@@ -7,6 +7,7 @@
 #include "support/failure.hpp"
 #include "support/json.hpp"
 #include "support/outputs.hpp"
+#include "tuning/selection.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -82,6 +83,7 @@ Json wheels_for(std::uint32_t cuda_version) {
 }  // namespace
 
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments) {
+    use_plan(common);
     Json wheels = wheels_for(arguments.cuda_version);
     const auto folder = wheels.at("folder").get<std::string>();
     const auto packages = wheels.at("packages").get<Words>();

@@ -84,6 +84,16 @@ KernelArguments::KernelArguments(const std::vector<std::string>& texts) {
     }
 }
 
+std::vector<Path> KernelArguments::paths() const {
+    std::vector<Path> paths;
+    for (const Argument& argument : arguments_) {
+        if (argument.role != Role::value) {
+            paths.emplace_back(argument.path);
+        }
+    }
+    return paths;
+}
+
 std::vector<heddle_value> KernelArguments::upload(const Kernel& kernel, const Queue& queue) {
     std::vector<heddle_parameter_info> parameters = kernel.parameters();
     parameters.resize(arguments_.size());  // A wrong count is for the launch to refuse.

@@ -15,6 +15,8 @@ public:
     /// Reads the inputs and checks the outputs' places, which needs no device.
     explicit KernelArguments(const std::vector<std::string>& texts);
 
+    std::vector<Path> paths() const;
+
     /// The values live as long as this object.
     std::vector<heddle_value> upload(const Kernel& kernel, const Queue& queue);
 

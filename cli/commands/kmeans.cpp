@@ -8,6 +8,7 @@
 #include "preview/preview.hpp"
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
+#include "tuning/selection.hpp"
 #include "zoning/report.hpp"
 #include "zoning/source.hpp"
 
@@ -60,9 +61,27 @@ void check_options(const KMeansOptions& options) {
     }
 }
 
+std::vector<Path> replaced_by(const std::string& output) {
+    std::vector<Path> replaced = is_npy(output) ? std::vector<Path>{} : sidecars_of(output);
+    replaced.emplace_back(output);
+    return replaced;
+}
+
+std::vector<Path> files_named(const KMeansArguments& arguments) {
+    std::vector<Path> files(arguments.inputs.begin(), arguments.inputs.end());
+    if (has_centres_file(arguments)) {
+        files.emplace_back(*arguments.init);
+    }
+    for (const std::optional<std::string>& output : {arguments.output, arguments.preview}) {
+        if (output) {
+            std::ranges::copy(replaced_by(*output), std::back_inserter(files));
+        }
+    }
+    return files;
+}
+
 void check_output(const std::string& path, const std::vector<Path>& inputs) {
-    std::vector<Path> replaced = is_npy(path) ? std::vector<Path>{} : sidecars_of(path);
-    replaced.emplace_back(path);
+    const std::vector<Path> replaced = replaced_by(path);
     for (const Path& input : inputs) {
         for (const Path& file : replaced) {
             if (same_file(file, input)) {
@@ -146,6 +165,7 @@ void kmeans_command(const CommonArguments& common, const KMeansArguments& argume
             arguments.inputs.size());
     }
     KMeansOptions options = options_of(arguments);
+    use_plan(common, files_named(arguments));
     check_options(options);
     const Queue queue =
         common.device == "auto" && common.units == 0 ? Queue() : queue_of(Device::open(common.device), common);

@@ -8,11 +8,20 @@
 
 namespace heddle::cli {
 
+/// With control characters spelled out, as in \x1b, so that text from a file cannot drive the terminal.
+std::string printable(std::string_view text);
+
+/// Such as "1 choice" or "2 choices".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// Each line is made printable, since a message may quote a file.
 void say(std::string_view message);
 
 /// The library's callbacks. Progress shows only on a terminal, and asks to stop after Ctrl-C.
 void on_notice(void* user, const char* message);
 std::int32_t on_progress(void* user, const char* stage, double done);
+/// Until it is done, it hides the progress of the trials themselves.
+void show_tuning_progress(std::string_view stage, double done);
 
 void stop_if_interrupted();
 
@@ -21,7 +30,7 @@ void print(std::string_view text);
 
 using Row = std::vector<std::string>;
 
-/// `alignments` has a '<' or a '>' for each column.
-void print_table(const std::vector<Row>& rows, std::string_view alignments);
+/// `alignments` has a '<' or a '>' for each column. Cells are made printable.
+void print_table(std::vector<Row> rows, std::string_view alignments);
 
 }  // namespace heddle::cli

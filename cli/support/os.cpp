@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 #include "support/failure.hpp"
@@ -105,17 +106,27 @@ Path executable() {
     return std::filesystem::read_symlink("/proc/self/exe");
 }
 
+std::string environment(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
 }
 
-StdoutOnStderr::StdoutOnStderr(bool active) : saved_(active ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : -1) {
+DivertedStdout::DivertedStdout(Sink sink)
+    : saved_(sink == Sink::standard_output ? -1 : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
     if (saved_ >= 0) {
-        dup2(STDERR_FILENO, STDOUT_FILENO);
+        const int nowhere = sink == Sink::nowhere ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
+        dup2(nowhere >= 0 ? nowhere : STDERR_FILENO, STDOUT_FILENO);
+        if (nowhere >= 0) {
+            close(nowhere);
+        }
     }
 }
 
-StdoutOnStderr::~StdoutOnStderr() {
+DivertedStdout::~DivertedStdout() {
     if (saved_ >= 0) {
         std::fflush(stdout);
         dup2(saved_, STDOUT_FILENO);
@@ -163,7 +174,7 @@ int run_program(std::vector<std::string> command) {
     }
     words.push_back(nullptr);
 
-    const StdoutOnStderr diverted(true);
+    const DivertedStdout diverted(Sink::standard_error);
     pid_t child = 0;
     const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr, words.data(), environ);
     if (error != 0) {

@@ -45,15 +45,19 @@ void write_new_file(const Path& path, std::span<const Bytes> pieces);
 bool is_writable(const Path& path);
 
 Path executable();
+/// Empty if it is not set.
+std::string environment(const char* name);
 bool stderr_is_terminal();
 
-/// While it lives, and if `active`, what the process writes to stdout goes to stderr.
-class StdoutOnStderr {
+enum class Sink : std::uint8_t { standard_output, standard_error, nowhere };
+
+/// While it lives, what the process writes to stdout goes to `sink`.
+class DivertedStdout {
 public:
-    explicit StdoutOnStderr(bool active);
-    StdoutOnStderr(const StdoutOnStderr&) = delete;
-    StdoutOnStderr& operator=(const StdoutOnStderr&) = delete;
-    ~StdoutOnStderr();
+    explicit DivertedStdout(Sink sink);
+    DivertedStdout(const DivertedStdout&) = delete;
+    DivertedStdout& operator=(const DivertedStdout&) = delete;
+    ~DivertedStdout();
 
 private:
     int saved_;

@@ -20,6 +20,16 @@ Path resolved(const Path& path) {
     return error ? path : target;
 }
 
+/// Also through links to a file that is yet to be made, as a plan may be before the outputs are.
+Path final_target(Path path) {
+    constexpr int most_links = 40;
+    std::error_code error;
+    for (int link = 0; link < most_links && fs::is_symlink(path, error); ++link) {
+        path = path.parent_path() / fs::read_symlink(path, error);
+    }
+    return resolved(path);
+}
+
 [[noreturn]] void cannot_write(const Path& path, std::string_view why) {
     fail("Cannot write \"{}\": {}.", path.string(), why);
 }
@@ -28,7 +38,7 @@ Path resolved(const Path& path) {
 
 bool same_file(const Path& a, const Path& b) {
     std::error_code absent;
-    return fs::equivalent(a, b, absent) || resolved(a) == resolved(b);
+    return fs::equivalent(a, b, absent) || final_target(a) == final_target(b);
 }
 
 std::string extension_of(const Path& path) {

@@ -67,10 +67,6 @@ std::string area_text(double area, const Areas& areas) {
     return rounded(area, total_of(areas) / static_cast<double>(areas.values.size()) / 10);
 }
 
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::vector<double> sum_over_tiles(const HostArray& zones, const heddle_raster_geometry& geometry, std::size_t count) {
     const std::uint64_t height = zones.shape[0];
     const std::uint64_t width = zones.shape[1];

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "commands/commands.hpp"
+#include "commands/kernel_arguments.hpp"
+#include "support/failure.hpp"
+#include "support/json.hpp"
+#include "tuning/choice_report.hpp"
+#include "tuning/selection.hpp"
+
+namespace heddle::cli {
+namespace {
+
+using Values = std::span<const heddle_value>;
+
+struct Outcome {
+    std::string signature;
+    bool is_checked = false;
+    double milliseconds = 0;
+    std::optional<Choice> choice;
+};
+
+Grid grid_of(const RunArguments& arguments) {
+    const TunableOptions& tuning = arguments.tuning;
+    const bool tunes_block = std::ranges::count(tuning.parameters, "block", &TunableParameter::name) != 0;
+    const bool gets_block = tunes_block || !tuning.block.empty();
+    if (arguments.block && gets_block) {
+        refuse("--block and {} both set the block. Give one of the two.",
+               tunes_block ? "--tune block" : "--block-expr");
+    }
+    if (arguments.shared_bytes && !tuning.shared_bytes.empty()) {
+        refuse("--shared and --shared-expr both set the shared memory. Give one of the two.");
+    }
+    if (arguments.cover.has_value() == arguments.grid.has_value() ||
+        (arguments.grid && !arguments.block && !gets_block)) {
+        refuse("run needs either --cover N, or --grid X[,Y,Z] with --block X[,Y,Z].");
+    }
+    const Extent block = arguments.block.value_or(Extent(0, 0, 0));
+    const Grid grid = arguments.grid ? Grid(*arguments.grid, block) : Grid::cover(*arguments.cover, block);
+    return grid.shared(arguments.shared_bytes.value_or(0));
+}
+
+/// Of a Kernel or a Tunable.
+template <class Launchable>
+double timed_launch(const Launchable& kernel, const Grid& grid, const Queue& queue, Values values, bool json) {
+    // A kernel's printf would spoil JSON.
+    const os::DivertedStdout diverted(json ? os::Sink::standard_error : os::Sink::standard_output);
+    kernel.launch_values(grid.on(queue), values, HEDDLE_LAUNCH_PREPARE);
+    const Event start = queue.record();
+    kernel.launch_values(grid.on(queue), values);
+    const Event end = queue.record();
+    queue.wait();
+    return end.milliseconds_since(start);
+}
+
+/// Where the CPU has no compiler, tells why it is the device.
+template <class Compile>
+auto compiled_on(const Device& device, const Compile& compile) {
+    try {
+        return compile();
+    } catch (const Error& error) {
+        if (device.is_gpu() || error.status() != HEDDLE_ERROR_NO_COMPILER) {
+            throw;
+        }
+        fail("{}\nThe device is the CPU because {}", error.what(), sentence(device.info().reason));
+    }
+}
+
+Outcome run_fixed(const CommonArguments& common, const RunArguments& arguments, const Device& device, const Grid& grid,
+                  const Queue& queue, KernelArguments& files) {
+    const Module module =
+        warned(compiled_on(device, [&] { return device.compile_file(arguments.file, arguments.compile); }));
+    const Kernel kernel = module.kernel(arguments.kernel);
+    const std::vector<heddle_value> values = files.upload(kernel, queue);
+    return {.signature = std::string(kernel.signature()),
+            .is_checked = module.is_checked(),
+            .milliseconds = timed_launch(kernel, grid, queue, values, common.json)};
+}
+
+Choice choose_quietly(const Tunable& tunable, const Grid& grid, Values values) {
+    const os::DivertedStdout diverted(os::Sink::nowhere);  // What the kernel prints is that of one launch.
+    return tunable.choose_values(grid, values);
+}
+
+/// Only a module tells how the library read the variable, and a tunable kernel hands out none.
+bool environment_asks_for_checks(const Device& device) {
+    return !os::environment("HEDDLE_CHECK").empty() && device.compile("__global__ void nothing() {}").is_checked();
+}
+
+Outcome run_tuned(const CommonArguments& common, const RunArguments& arguments, const Device& device, const Grid& grid,
+                  const Queue& queue, KernelArguments& files) {
+    TunableOptions options = arguments.tuning;
+    options.kernel = arguments.kernel;
+    options.compile = arguments.compile;
+    const Tunable tunable = Tunable::create_from_file(device, arguments.file, options);
+    const Kernel sample = compiled_on(device, [&] { return tunable.sample(); });
+    const std::vector<heddle_value> values = files.upload(sample, queue);
+    const Choice choice = choose_quietly(tunable, grid.on(queue), values);
+    // The sample's template arguments need not be the chosen ones.
+    return {.signature = arguments.kernel + std::string(sample.signature().substr(sample.name().size())),
+            .is_checked = arguments.compile.check || environment_asks_for_checks(device),
+            .milliseconds = timed_launch(tunable, grid, queue, values, common.json),
+            .choice = choice};
+}
+
+}  // namespace
+
+void run_command(const CommonArguments& common, const RunArguments& arguments) {
+    const Grid grid = grid_of(arguments);
+    KernelArguments files(arguments.arguments);
+    std::vector<Path> paths = files.paths();
+    paths.emplace_back(arguments.file);
+    const std::vector<TunableParameter>& tuned = arguments.tuning.parameters;
+    use_plan(common, paths,
+             {.policy = tuned.empty() ? Policy::automatic : Policy::fastest,
+              .exhaustive = arguments.exhaustive,
+              .budget_seconds = arguments.budget_seconds});
+
+    const Device device = device_for(common, arguments.compile);
+    const std::string reason = device.info().reason;
+    const Queue queue = queue_of(device, common);
+    const Outcome outcome = (tuned.empty() ? run_fixed : run_tuned)(common, arguments, device, grid, queue, files);
+    const std::vector<std::string> written = files.write_results();
+
+    if (common.json) {
+        Json json{{"device", device.id()},
+                  {"reason", reason},
+                  {"units", queue.units()},
+                  {"kernel", outcome.signature},
+                  {"checked", outcome.is_checked},
+                  {"kernel_ms", outcome.milliseconds},
+                  {"written", written}};
+        if (outcome.choice) {
+            json.update(describe_choice(*outcome.choice, tuned));
+        }
+        print_json(json);
+        return;
+    }
+    if (outcome.choice) {
+        print_choice(*outcome.choice, tuned);
+    }
+    print(fmt::format("{} took {:.3f} ms{}.\nRan on {} ({}): {}\n", outcome.signature, outcome.milliseconds,
+                      outcome.is_checked ? ", and passed the checks" : "", device.id(),
+                      units_text(device.id(), queue.units()), sentence(reason)));
+    for (const std::string& path : written) {
+        print(fmt::format("Wrote {}\n", path));
+    }
+}
+
+}  // namespace heddle::cli

@@ -6,8 +6,10 @@
 #include "core/buffer.hpp"
 #include "core/cache.hpp"
 #include "core/error.hpp"
+#include "core/notice.hpp"
 #include "core/source/includes.hpp"
 #include "core/source/options.hpp"
+#include "core/source/tokens.hpp"
 #include "cpu/plugin_interface.hpp"
 
 namespace heddle::tuning {
@@ -17,6 +19,23 @@ std::string digest_of_text(std::string_view text) {
     std::string plain = core::plain_text(text);
     std::erase(plain, '\r');
     return core::digest(plain);
+}
+
+/// Not an error, since a vendor's header or pasted tokens may still use the name.
+void tell_of_unused_names(const core::Source& source, const core::HeaderFiles& headers, const SpaceOptions& options) {
+    std::string text =
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", options.kernel, options.block, options.tile, options.shared_bytes,
+                    fmt::join(source.defines, "\n"), fmt::join(source.flags, "\n"), source.text);
+    for (const auto& [path, header] : headers) {
+        text += "\n" + header.text;
+    }
+    const std::vector<core::Token> tokens = core::tokenize(text);
+    for (const SpaceOptions::Parameter& parameter : options.parameters) {
+        if (parameter.name != "block" && std::ranges::count(tokens, parameter.name, &core::Token::text) == 0) {
+            core::notice(fmt::format("{} is tuned, but {} and its headers never use it. Check its spelling.",
+                                     parameter.name, source.name));
+        }
+    }
 }
 
 bool is_ready(const std::shared_future<Build>& build) {
@@ -47,6 +66,7 @@ Builds::Builds(core::Device& device, core::Source source, const Space& space)
     core::PreparedSource prepared = core::prepare(source_, {});
     std::erase_if(prepared.source.include_folders, core::has_vendor_headers);
     const core::HeaderFiles headers = core::gather_includes(prepared.source, {}).header_files;
+    tell_of_unused_names(source_, headers, space.options());
     std::set<std::string> parts;
     for (const auto& [path, header] : headers) {
         parts.insert(digest_of_text(header.text));

@@ -27,8 +27,8 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("HEDDLE_DEVICE", raising=False)
-    monkeypatch.delenv("HEDDLE_CHECK", raising=False)
+    for name in ("HEDDLE_DEVICE", "HEDDLE_CHECK", "HEDDLE_PLAN", "HEDDLE_PLAN_MODE"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu:0", marks=pytest.mark.gpu)])

@@ -106,7 +106,7 @@ void show_tuning_progress(std::string_view stage, double done) {
 
 void stop_if_interrupted() {
     if (os::interrupted()) {
-        fail("Interrupted; nothing was written.");
+        fail("Interrupted; no output was written.");
     }
 }
 

@@ -194,7 +194,7 @@ def test_kmeans(device):
 
 def test_the_device_that_auto_picks_is_replayed():
     assert report(*ZONE, *RECORD)["device"] == report(*ZONE, *REPLAY)["device"]
-    assert "auto for kmeans" in names_in()
+    assert any(name.startswith("auto for kmeans") for name in names_in())
 
 
 def test_dot(device):

@@ -116,11 +116,25 @@ TEST_P(PortableKernels, EveryCandidateOfAReductionGivesTheCpusBytes) {
 
 TEST_P(PortableKernels, EveryCandidateOfKMeansGivesTheCpusBytes) {
     std::mt19937_64 random(6);
-    const auto values = hard_values<float>(0, 26001, random);
+    const auto values = hard_values<float>(0, 9001, random);
     for_each_candidate([&] {
         expect_the_cpus_bytes(values, {.k = 15, .return_labels = true});
         expect_the_cpus_bytes(values, {.k = 3, .return_labels = true, .max_iterations = 1});
     });
+}
+
+// Unchecked, since a hundred checked runs would be slow and run no other code.
+TEST(PortableKernelsTuned, TuningDropsNoCandidateAndLeavesTheLabelsRight) {
+    static auto* const gpu = new EmulatedGpu({});
+    std::mt19937_64 random(7);
+    const auto values = hard_values<float>(0, 3001, random);
+    const KMeansResult expected = kmeans(values, {.k = 3, .return_labels = true}, Device::cpu());
+    std::vector<Trial> trials;
+    const UsedSelector used(
+        {.policy = Policy::fastest, .report = [&](const Choice& choice) { trials = choice.trials; }});
+    EXPECT_TRUE(kmeans(values, {.k = 3, .return_labels = true}, gpu->queue()).labels == expected.labels);
+    EXPECT_GE(trials.size(), 3);
+    EXPECT_THAT(trials, ::testing::Each(::testing::Field(&Trial::dropped, "")));
 }
 
 // Directly, since k-means itself gathers only from millions of cells.

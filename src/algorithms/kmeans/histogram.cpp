@@ -32,9 +32,7 @@ Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& ce
         }
     }
     roots_ = {0, static_cast<std::uint32_t>(bins_.size())};
-    if (copies == Copies::all) {
-        sources_.allow_full_copy(first_table_, first_counts_);
-    }
+    sources_.take_first_pass(first_table_, first_counts_);
 }
 
 std::uint64_t Histogram::append(const Window& window, std::span<const Tally> tallies, std::uint64_t rank) {

@@ -21,12 +21,13 @@ constexpr auto optimal_on_cpu = std::to_array<Tactic>({
 });
 
 constexpr auto lloyd_on_cpu = std::to_array<Tactic>({
-    {.name = "copies=all bins=1x", .copies = Copies::all},
-    {.name = "copies=all bins=8x", .copies = Copies::all, .fineness = 8},
+    {.name = "copies=early bins=1x", .copies = Copies::early},
+    {.name = "copies=late bins=1x", .copies = Copies::late},
     {.name = "copies=some bins=1x"},
     {.name = "copies=none bins=1x", .copies = Copies::none},
-    {.name = "copies=all bins=1x", .copies = Copies::all, .narrower_by = 1},
-    {.name = "copies=all bins=1x", .copies = Copies::all, .narrower_by = 2},
+    {.name = "copies=early bins=4x", .copies = Copies::early, .fineness = 4},
+    {.name = "copies=late bins=1x", .copies = Copies::late, .narrower_by = 1},
+    {.name = "copies=late bins=1x", .copies = Copies::late, .narrower_by = 2},
 });
 
 constexpr auto optimal_on_gpu = std::to_array<Tactic>({
@@ -40,7 +41,7 @@ constexpr auto optimal_on_gpu = std::to_array<Tactic>({
 constexpr auto lloyd_on_gpu = std::to_array<Tactic>({
     {.name = "copies=some bins=1x blocks=2"},
     {.name = "copies=some bins=1x blocks=1", .tally_blocks_per_unit = 1},
-    {.name = "copies=some bins=8x blocks=2", .fineness = 8},
+    {.name = "copies=some bins=4x blocks=2", .fineness = 4},
     {.name = "copies=none bins=1x blocks=2", .copies = Copies::none},
 });
 
@@ -75,7 +76,13 @@ Menu<Tactic> menu_for(const core::Queue& queue, const Options& options) {
     if (options.method == HEDDLE_KMEANS_OPTIMAL) {
         return is_cpu(queue) ? Menu<Tactic>{optimal_on_cpu} : Menu<Tactic>{optimal_on_gpu};
     }
-    return is_cpu(queue) ? Menu<Tactic>{lloyd_on_cpu} : Menu<Tactic>{lloyd_on_gpu};
+    if (!is_cpu(queue)) {
+        return {lloyd_on_gpu};
+    }
+    // Many centres take many iterations, which nearly always repay a copy of all the cells.
+    const Copies copies = options.k > classes_of_k.front().largest ? Copies::early : Copies::late;
+    return {lloyd_on_cpu,
+            static_cast<std::size_t>(std::ranges::find(lloyd_on_cpu, copies, &Tactic::copies) - lloyd_on_cpu.begin())};
 }
 
 std::uint32_t first_bins(const core::Queue& queue, const Tactic& tactic, heddle_kmeans_method method, std::uint32_t k) {

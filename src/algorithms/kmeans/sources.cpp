@@ -52,7 +52,8 @@ std::uint64_t most_cells_copied(const core::Queue& queue, Copies copies, std::ui
         case Copies::none: return 0;
         case Copies::some: return extracted + most_cells_extracted(queue, extracted);
         // The bins that are taken from the full copy may hold every cell.
-        case Copies::all: break;
+        case Copies::early:
+        case Copies::late: break;
     }
     return (2 * count) + extracted;
 }
@@ -62,11 +63,15 @@ bool Sources::Extract::covers(const KeyRange& keys) const {
     return range != covered.end() && range->low <= keys.low;
 }
 
-void Sources::allow_full_copy(const WindowTable& first_table, std::span<const std::uint64_t> counts) {
-    if (is_cpu(queue_)) {
-        first_table_ = &first_table;
-        first_counts_ = counts;
-    }
+void Sources::take_first_pass(const WindowTable& first_table, std::span<const std::uint64_t> counts) {
+    first_table_ = &first_table;
+    first_counts_ = counts;
+}
+
+bool Sources::is_full_copy_due() const {
+    // Unlike a read, the copy gains little from more threads. A read of few cells takes next to no time.
+    const std::uint32_t reads_per_copy = most_cells_extracted(queue_, cells_.count) == 0 ? 32 : 4 * queue_.units();
+    return (copies_ == Copies::early && full_reads_ == 3) || (copies_ == Copies::late && full_reads_ == reads_per_copy);
 }
 
 const ResidentCells& Sources::covering(std::span<const KeyRange> needed, std::span<const Slice> roots,
@@ -75,8 +80,11 @@ const ResidentCells& Sources::covering(std::span<const KeyRange> needed, std::sp
     if (extract_ && !std::ranges::all_of(needed, is_covered)) {
         extract_.reset();
     }
-    if (!extract_ && ++full_reads_ == 3 && first_table_ != nullptr) {
-        make_full_copy();
+    if (!extract_) {
+        ++full_reads_;
+        if (is_full_copy_due()) {
+            make_full_copy();
+        }
     }
     if (!extract_ && full_copy_) {
         extract_ = take_from_full_copy(roots);

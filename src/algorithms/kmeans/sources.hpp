@@ -28,8 +28,8 @@ public:
     Sources(core::Queue& queue, Passes& passes, const ResidentCells& cells, Copies copies)
         : queue_(queue), passes_(passes), cells_(cells), copies_(copies) {}
 
-    /// Lets the CPU copy all the cells, ordered by the first pass's bins, once it has had to read them all again twice.
-    void allow_full_copy(const WindowTable& first_table, std::span<const std::uint64_t> counts);
+    /// Its bins are the order of a copy of all the cells.
+    void take_first_pass(const WindowTable& first_table, std::span<const std::uint64_t> counts);
 
     /// Cells that include those in the `needed` ranges, which lie in the first pass's bins `roots`. The next passes
     /// should need only `likely`. All three ascend.
@@ -49,6 +49,7 @@ private:
     std::optional<ResidentCells> room_for(std::uint64_t count) const;
     std::optional<Extract> extract(const ResidentCells& source, std::span<const Slice> slices) const;
     std::optional<Extract> take_from_full_copy(std::span<const Slice> roots) const;
+    bool is_full_copy_due() const;
     void make_full_copy();
 
     core::Queue& queue_;

@@ -8,7 +8,9 @@ namespace heddle::algorithms::kmeans {
 enum class Copies : std::uint8_t {
     none,
     some,  ///< Those near the boundaries.
-    all,   ///< Those, and all cells in the order of their bins. Only for Lloyd's algorithm on the CPU.
+    // For Lloyd's algorithm on the CPU: those, and all the cells in the order of their bins.
+    early,  ///< Once it has had to read them all again twice.
+    late,   ///< Once such reads have cost about as much as the copy will.
 };
 
 /// One way to run k-means. Nothing here changes a result.

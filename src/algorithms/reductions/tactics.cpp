@@ -30,8 +30,15 @@ std::uint64_t Tactic::parts_of(std::uint64_t cells) const {
     return divide_up(divide_up(cells, tile_cells), tiles);
 }
 
-Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t /*cells*/) {
-    return is_cpu(queue) ? Menu<Tactic>{on_cpu} : Menu<Tactic>{on_gpu};
+Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells) {
+    if (!is_cpu(queue)) {
+        return {on_gpu};
+    }
+    // With few tasks for each thread, the last leave most threads idle. Fewer cells do not repay waking a thread.
+    const Tactic& usual = on_cpu.front();
+    const bool needs_smaller_tasks = cells >= usual.tiles * tile_cells && queue.units() > 1 &&
+                                     usual.parts_of(cells) <= 2 * std::uint64_t{queue.units()};
+    return {on_cpu, needs_smaller_tasks ? 1U : 0U};
 }
 
 std::uint64_t workspace_of(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,

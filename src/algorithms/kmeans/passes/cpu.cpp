@@ -158,8 +158,8 @@ std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, const Tactic& ta
 std::uint64_t table_bytes_on_cpu(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,
                                  std::uint64_t bins) {
     const std::uint64_t table = bins * sizeof(Tally);
-    const auto workers =
-        std::min<std::uint64_t>({queue.units(), tactic.most_threads, divide_up(cells, tactic.task_cells)});
+    const std::uint64_t threads = std::min(queue.units(), tactic.most_threads);
+    const std::uint64_t workers = std::min(threads, divide_up(cells, tactic.task_cells));
     return std::max(table, std::min(workers * table, most_table_bytes));
 }
 

@@ -32,6 +32,10 @@ typedef struct heddle_clusters heddle_clusters;
 typedef struct heddle_selector heddle_selector;
 typedef struct heddle_choice heddle_choice;
 typedef struct heddle_tunable heddle_tunable;
+typedef struct heddle_partition heddle_partition;
+typedef struct heddle_scenarios heddle_scenarios;
+typedef struct heddle_trace heddle_trace;
+typedef struct heddle_monitor heddle_monitor;
 typedef struct heddle_text heddle_text;
 
 /* ---- Errors and notices ---- */
@@ -48,10 +52,11 @@ enum {
     HEDDLE_ERROR_DEVICE = 7,        /* The driver refused a call; the device is still usable. */
     HEDDLE_ERROR_FAULT = 8,         /* A kernel faulted. A GPU then needs a new process; the CPU does not. */
     HEDDLE_ERROR_NO_DATA = 9,       /* No cell is valid. */
-    HEDDLE_ERROR_CANCELLED = 10,    /* The progress callback asked to stop. */
+    HEDDLE_ERROR_CANCELLED = 10,    /* A callback asked to stop. */
     HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
     HEDDLE_ERROR_INTERNAL = 12,     /* A fault in Heddle. */
-    HEDDLE_ERROR_PLAN = 13          /* A plan cannot be read, written or followed. */
+    HEDDLE_ERROR_PLAN = 13,         /* A plan cannot be read, written or followed. */
+    HEDDLE_ERROR_DEADLINE = 14      /* No partition lets a workload hold its deadline. */
 };
 
 /* The release, such as "1.2.3". */
@@ -157,7 +162,9 @@ HEDDLE_API heddle_status heddle_nvrtc_wheels(uint32_t cuda_version, heddle_text*
 
 typedef struct heddle_queue_options {
     uint64_t size;
-    uint32_t units; /* 0 for the whole device. Only the CPU grants fewer. */
+    /* 0 for the whole device. Fewer are any of the CPU's threads, or a GPU's first partition of at least so many.
+     * Queues that must share no unit come from heddle_device_split. */
+    uint32_t units;
 } heddle_queue_options;
 
 /* Work on one queue runs in order. Each device has one default queue; heddle_queue_create makes another. */
@@ -606,6 +613,231 @@ enum { HEDDLE_MERGE_REFUSE_CONFLICTS = 0, HEDDLE_MERGE_KEEP_FIRST = 1, HEDDLE_ME
  * with an output that exists, and is not an input, counted first. */
 HEDDLE_API heddle_status heddle_plan_merge(const char* const* inputs, uint64_t input_count, const char* output,
                                            heddle_merge_rule rule);
+
+/* ---- Partitions ---- */
+
+/* The CUDA cores in one SM of an architecture such as "sm_90". 0 for a CPU, and for a GPU that Heddle does not know. */
+HEDDLE_API uint32_t heddle_cores_per_unit(const char* architecture);
+
+/* A partition is a whole number of groups, and one partition may have the rest as well. */
+typedef struct heddle_groups_info {
+    uint64_t size;
+    uint32_t count;
+    uint32_t units_each;
+    uint32_t rest;
+} heddle_groups_info;
+
+/* With `finest`, a GPU's groups are as small as they can be, and kernels in them cannot use large clusters. */
+HEDDLE_API heddle_status heddle_device_get_groups(heddle_device* device, int32_t finest, heddle_groups_info* info);
+
+/* Either `units` or `shares` has `count` numbers. */
+typedef struct heddle_split_options {
+    uint64_t size;
+    const uint32_t* units; /* Each is rounded up. One may be 0, for all that is left. */
+    const double* shares;  /* Each is rounded down. If they add up to 1, the largest takes what that leaves. */
+    uint64_t count;
+    int32_t finest;
+} heddle_split_options;
+
+typedef struct heddle_partition_info {
+    uint64_t size;
+    uint32_t units;       /* The SMs or threads that were granted. */
+    uint32_t cores;       /* CUDA cores: see heddle_cores_per_unit. */
+    const uint32_t* cpus; /* The system's number for each of the CPU's threads. NULL on a GPU. */
+} heddle_partition_info;
+
+/* Writes `count` partitions that share no unit. Each call deals out the whole device anew, in the same order, so the
+ * partitions of different calls overlap. */
+HEDDLE_API heddle_status heddle_device_split(heddle_device* device, const heddle_split_options* options,
+                                             heddle_partition** partitions);
+HEDDLE_API heddle_status heddle_partition_get_info(const heddle_partition* partition, heddle_partition_info* info);
+HEDDLE_API heddle_status heddle_partition_create_queue(heddle_partition* partition, heddle_queue** queue);
+HEDDLE_API void heddle_partition_release(heddle_partition* partition);
+
+/* ---- Other CUDA code ---- */
+
+typedef struct heddle_cuda_handles {
+    uint64_t size;
+    void* stream;        /* A CUstream, which is also a cudaStream_t. Work on it runs on the queue's SMs. */
+    void* context;       /* A CUcontext. Streams that are made while it is current have those SMs too. */
+    void* green_context; /* A CUgreenCtx; NULL where the queue has the whole device. */
+} heddle_cuda_handles;
+
+/* They are the queue's for as long as it lives. Wait for the queue before releasing a buffer that other code uses. */
+HEDDLE_API heddle_status heddle_queue_get_cuda_handles(const heddle_queue* queue, heddle_cuda_handles* handles);
+/* `stream` is a CUstream of the device's primary context or of a green one, or NULL for the default stream. It must
+ * outlive the queue and the queue's buffers, and the release of the last of those waits for it. */
+HEDDLE_API heddle_status heddle_queue_wrap(heddle_device* device, void* stream, heddle_queue** queue);
+
+/* ---- Scenarios ----
+ * A workload is work that comes in frames. A scenario names the workloads that run, and maps them to partitions.
+ * Add both, prepare, and then run frames and switch. */
+
+/* The number of a frame that is run to measure or to warm up. */
+#define HEDDLE_TRIAL_FRAME UINT64_MAX
+
+/* Does or queues one frame's work on the workload's queue, and gives NULL; or gives why it cannot, in text that lives
+ * until the next call. A workload's frames count up from 0. */
+typedef const char* (*heddle_frame_callback)(void* user, heddle_queue* queue, uint64_t frame);
+
+typedef struct heddle_scenarios_options {
+    uint64_t size;
+    heddle_selector* selector; /* Whose plan holds the mappings. NULL is the process's, as it is now. */
+    int32_t finest;            /* As in heddle_split_options. */
+    /* How many frames the planner takes for a 99th percentile. 0 is 200, or as many as come in a few seconds. */
+    uint32_t trial_frames;
+    heddle_progress_callback progress; /* Called by heddle_scenarios_prepare. */
+    void* progress_user;
+} heddle_scenarios_options;
+
+typedef struct heddle_workload {
+    uint64_t size;
+    const char* name;          /* With no comma, colon, semicolon or control character. */
+    double period_ms;          /* 0 for background work: one frame follows another, with no deadline. */
+    double deadline_ms;        /* From when a frame is due until its work is done. 0 is the period. */
+    double offset_ms;          /* From the start to its first frame. */
+    const char* source;        /* Any text that changes when its work does, so that a plan can tell. */
+    heddle_frame_callback run; /* Needed for planning and for heddle_scenarios_start. */
+    void* user;
+    void (*release_user)(void* user); /* Called once, when the scenarios are released or the workload is refused. */
+} heddle_workload;
+
+typedef struct heddle_scenario {
+    uint64_t size;
+    const char* name;
+    const char* const* workloads;
+    uint64_t workload_count;
+    /* The mapping: each partition's units as in heddle_split_options, and each workload's partition. With no
+     * partitions, the planner finds it. */
+    const uint32_t* units;
+    uint64_t partition_count;
+    const uint32_t* partitions;
+} heddle_scenario;
+
+HEDDLE_API heddle_status heddle_scenarios_create(heddle_device* device, const heddle_scenarios_options* options,
+                                                 heddle_scenarios** scenarios);
+/* `queue` moves with the workload from one partition to the next. Make the workload's buffers on it. */
+HEDDLE_API heddle_status heddle_scenarios_add_workload(heddle_scenarios* scenarios, const heddle_workload* workload,
+                                                       heddle_queue** queue);
+HEDDLE_API heddle_status heddle_scenarios_add(heddle_scenarios* scenarios, const heddle_scenario* scenario);
+/* Plans or replays each mapping that was not given, makes all partitions and queues, runs a trial frame in each, and
+ * switches to the first scenario. Nothing can be added after it. */
+HEDDLE_API heddle_status heddle_scenarios_prepare(heddle_scenarios* scenarios);
+
+/* Returns when the last frame of the old mapping has ended. Meanwhile a frame waits only for those whose units it
+ * needs. */
+HEDDLE_API heddle_status heddle_scenarios_switch(heddle_scenarios* scenarios, const char* scenario);
+/* Runs the workload's next frame on this thread, and waits for its queue. A NULL `run` is the workload's own. `has_run`
+ * becomes 0 if the present scenario does not have the workload. */
+HEDDLE_API heddle_status heddle_scenarios_run_frame(heddle_scenarios* scenarios, const char* workload,
+                                                    heddle_frame_callback run, void* user, int32_t* has_run);
+/* Clears the statistics, and gives each workload that has a callback a thread, which runs its frames as they come due.
+ */
+HEDDLE_API heddle_status heddle_scenarios_start(heddle_scenarios* scenarios);
+/* Runs the frames that are due, ends those threads, and fails if a frame did. */
+HEDDLE_API heddle_status heddle_scenarios_stop(heddle_scenarios* scenarios);
+
+/* Times are NaN where there is no frame, and the two percentiles are up to 1% high. */
+typedef struct heddle_latency {
+    uint64_t frames;
+    uint64_t missed; /* Frames that ended after their deadline. */
+    double median_ms;
+    double p99_ms;
+    double worst_ms;
+} heddle_latency;
+
+typedef struct heddle_curve_point {
+    uint32_t units;
+    heddle_latency alone;
+} heddle_curve_point;
+
+typedef struct heddle_workload_info {
+    uint64_t size;
+    heddle_latency latency;          /* Of its frames so far, without the trials. */
+    const heddle_curve_point* curve; /* What the planner measured, by ascending units. */
+    uint64_t curve_count;
+} heddle_workload_info;
+
+typedef struct heddle_assignment_info {
+    uint64_t size;
+    uint32_t partition;
+    uint32_t units;
+    uint32_t cores;
+    heddle_choice_origin origin; /* HEDDLE_CHOICE_UNTIMED for a mapping that was given. */
+    heddle_latency confirmed;    /* By the planner, with all of the scenario running. */
+} heddle_assignment_info;
+
+HEDDLE_API heddle_status heddle_scenarios_get_workload(heddle_scenarios* scenarios, const char* workload,
+                                                       heddle_workload_info* info);
+HEDDLE_API heddle_status heddle_scenarios_get_assignment(heddle_scenarios* scenarios, const char* scenario,
+                                                         const char* workload, heddle_assignment_info* info);
+/* Waits for the frames that are running. It must not be called from one. */
+HEDDLE_API void heddle_scenarios_release(heddle_scenarios* scenarios);
+
+/* ---- The trace ---- */
+
+typedef int32_t heddle_trace_kind;
+enum {
+    HEDDLE_TRACE_COMPILE = 1,
+    HEDDLE_TRACE_COPY = 2, /* A fill too. */
+    HEDDLE_TRACE_LAUNCH = 3,
+    HEDDLE_TRACE_BUILT_IN = 4 /* On the CPU, where it launches no kernel. */
+};
+
+/* Its strings are never freed. What does not apply is "" or 0. */
+typedef struct heddle_trace_record {
+    uint64_t size;
+    const char* name;
+    const char* device;
+    const char* track;     /* The queue's or its workload's name. */
+    const char* candidate; /* That a selector chose. */
+    double start_us;       /* From the start of the trace. */
+    double duration_us;
+    uint64_t bytes;        /* Of a copy. */
+    uint64_t shared_bytes; /* Of a block, static and dynamic together. */
+    double occupancy;      /* The share of an SM's warps that the launch can fill. NaN on the CPU. */
+    heddle_trace_kind kind;
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint32_t units;
+    uint32_t registers; /* Of a thread. */
+} heddle_trace_record;
+
+typedef struct heddle_trace_info {
+    uint64_t size;
+    uint64_t record_count;
+    uint64_t dropped; /* Records past the limit of 2^20. */
+} heddle_trace_info;
+
+/* Records what every thread does from now on. Several traces may run at once. */
+HEDDLE_API heddle_status heddle_trace_start(heddle_trace** trace);
+/* Waits for the work that it has recorded. The three calls below stop it too. */
+HEDDLE_API heddle_status heddle_trace_stop(heddle_trace* trace);
+HEDDLE_API heddle_status heddle_trace_get_info(heddle_trace* trace, heddle_trace_info* info);
+/* In the order of their starts. */
+HEDDLE_API heddle_status heddle_trace_get_record(heddle_trace* trace, uint64_t index, heddle_trace_record* record);
+/* As Chrome trace JSON. */
+HEDDLE_API heddle_status heddle_trace_write(heddle_trace* trace, const char* path);
+HEDDLE_API void heddle_trace_release(heddle_trace* trace);
+
+/* ---- A device's load ---- */
+
+/* Of the whole device, whoever uses it. A figure that the device does not report is NaN. */
+typedef struct heddle_load {
+    uint64_t size;
+    const char* source; /* What the figures come from. It lives as long as the monitor. */
+    double busy;        /* The share of the time in which any kernel ran, or the CPU's threads did. */
+    double sm_activity; /* The share of the SMs that had work, since the previous sample. */
+    double memory_used_bytes;
+    double memory_bytes;
+    double clock_mhz;
+    double memory_clock_mhz;
+    double watts;
+} heddle_load;
+
+HEDDLE_API heddle_status heddle_monitor_create(heddle_device* device, heddle_monitor** monitor);
+HEDDLE_API heddle_status heddle_monitor_sample(heddle_monitor* monitor, heddle_load* load);
+HEDDLE_API void heddle_monitor_release(heddle_monitor* monitor);
 
 #ifdef __cplusplus
 }

@@ -14,9 +14,11 @@
 #include <heddle/cpp/kmeans.hpp>
 #include <heddle/cpp/library.hpp>
 #include <heddle/cpp/module.hpp>
+#include <heddle/cpp/partition.hpp>
 #include <heddle/cpp/plan.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
 #include <heddle/cpp/selector.hpp>
+#include <heddle/cpp/trace.hpp>
 #include <heddle/cpp/tunable.hpp>
 // IWYU pragma: end_exports

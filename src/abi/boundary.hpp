@@ -7,7 +7,6 @@
 #include <cstring>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "core/error.hpp"
 
@@ -40,8 +39,8 @@ std::span<T> required_span(T* items, std::uint64_t count, std::string_view name)
     return {count == 0 ? items : &required(items, name), count};
 }
 
-template <class T>
-const T& item_at(const std::vector<T>& items, std::uint64_t index, std::string_view owner, std::string_view what) {
+template <class Items>
+const auto& item_at(const Items& items, std::uint64_t index, std::string_view owner, std::string_view what) {
     if (index >= items.size()) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "{} has {} {}, so none has the index {}.", owner, items.size(), what, index);
     }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -14,6 +15,7 @@ namespace heddle::core {
 
 class Compiler;
 class Device;
+class Team;
 
 /// One allocation. It may be dropped while queued work still uses it.
 class Memory {
@@ -51,6 +53,7 @@ struct LaunchShape {
 struct FunctionLimits {
     std::uint32_t max_block_threads = 0;  ///< Below the device's where registers or launch bounds say so.
     std::uint64_t static_shared_bytes = 0;
+    std::uint32_t registers = 0;
 };
 
 /// A kernel that is loaded on a device. It keeps its code loaded.
@@ -80,6 +83,21 @@ struct ArraySize {
     std::uint64_t element_bytes = 0;
 };
 
+/// Where a queue's work shows in a trace.
+struct Track {
+    std::uint32_t id = 0;
+    const char* name = nullptr;  ///< Never freed. Null for one that is known by its id.
+
+    static Track fresh(const char* name = nullptr);
+};
+
+/// As in heddle_cuda_handles.
+struct CudaHandles {
+    void* stream = nullptr;
+    void* context = nullptr;
+    void* green_context = nullptr;
+};
+
 /// Runs work in order on a set of compute units. Several threads may share one.
 class Queue : public std::enable_shared_from_this<Queue> {
 public:
@@ -87,6 +105,9 @@ public:
     virtual Device& device() const = 0;
     /// Size grids from this, never from the device.
     virtual std::uint32_t units() const = 0;
+    /// The threads that the host's share of its work keeps to. Null if any will do.
+    virtual const Team* team() const { return nullptr; }
+    virtual std::optional<CudaHandles> cuda_handles() const { return std::nullopt; }
 
     virtual std::shared_ptr<Memory> allocate(std::uint64_t bytes, Residence residence) = 0;
     /// Returns when `source` may be reused.
@@ -112,6 +133,39 @@ public:
     /// `event` belongs to the same device.
     virtual void after(Event& event) = 0;
     virtual void wait() = 0;
+
+    Track track = Track::fresh();  ///< It may be set until the queue is shared.
+};
+
+/// As in heddle_groups_info.
+struct Groups {
+    std::uint32_t count = 0;
+    std::uint32_t units_each = 0;
+    std::uint32_t rest = 0;
+};
+
+/// Some of a device's groups.
+struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    bool has_rest = false;
+
+    std::uint32_t units(const Groups& groups) const {
+        return (count * groups.units_each) + (has_rest ? groups.rest : 0);
+    }
+    bool overlaps(const Range& other) const {
+        return (first < other.first + other.count && other.first < first + count) || (has_rest && other.has_rest);
+    }
+    auto operator<=>(const Range&) const = default;
+};
+
+/// Its queues may outlive it.
+class Partition {
+public:
+    virtual ~Partition() = default;
+    virtual std::uint32_t units() const = 0;
+    virtual const Team* team() const { return nullptr; }
+    virtual std::shared_ptr<Queue> create_queue() = 0;
 };
 
 struct DeviceInfo {
@@ -119,6 +173,7 @@ struct DeviceInfo {
     std::string id;
     std::string name;
     std::string architecture;
+    std::string uuid;  ///< A GPU's, as 8-4-4-4-12 hexadecimal digits.
     std::uint32_t units = 0;
     std::uint64_t memory_bytes = 0;
     std::uint64_t max_shared_bytes = 0;
@@ -135,6 +190,10 @@ public:
     virtual std::shared_ptr<Queue> default_queue() = 0;
     /// `units` is 0 for the whole device.
     virtual std::shared_ptr<Queue> create_queue(std::uint32_t units) = 0;
+    /// A device that cannot be split refuses these three.
+    virtual Groups groups(bool finest);
+    virtual std::shared_ptr<Partition> partition(bool finest, const Range& range);
+    virtual std::shared_ptr<Queue> wrap(void* stream);
     /// Frees the memory that is kept for reuse.
     virtual void trim() = 0;
     virtual std::shared_ptr<const Compiler> compiler() = 0;

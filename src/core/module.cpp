@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/source/declarations.hpp"
 #include "core/source/tokens.hpp"
+#include "core/trace/trace.hpp"
 
 namespace heddle::core {
 namespace {
@@ -104,6 +105,7 @@ Module::Module(Source source, std::shared_ptr<const Compiler> compiler, Device* 
 }
 
 std::shared_ptr<Module::Image> Module::build(const Source& source) const {
+    const trace::Span span([&] { return trace::compile_of(source.name); });
     auto image = std::make_shared<Image>(Image{compiler_->compile(source)});
     if (device_ != nullptr) {
         image->loaded = device_->load(image->code.image);

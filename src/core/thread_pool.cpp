@@ -1,5 +1,6 @@
 #include "core/thread_pool.hpp"
 
+#include <fmt/ranges.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -12,9 +13,11 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "core/cpu_quota.hpp"
+#include "core/error.hpp"
 #include "core/float_mode.hpp"
 #include "core/process.hpp"
 
@@ -60,9 +63,20 @@ struct Job {
     }
 };
 
+thread_local const Team* this_threads_team = nullptr;
+
+}  // namespace
+
 /// The caller always works on its own job, so a job never waits for a thread to be free, and jobs may nest.
-class ThreadPool {
+/// Its threads inherit the affinity of the caller that makes them, and keep the pool alive.
+class ThreadPool : public std::enable_shared_from_this<ThreadPool> {
 public:
+    void dismiss() {
+        const auto lock = lock_awake();
+        is_dismissed_ = true;
+        job_offered_.notify_all();
+    }
+
     void run(Job& job) {
         offer(job);
         job.work(0);
@@ -121,20 +135,26 @@ private:
         pthread_sigmask(SIG_SETMASK, &blocked, &previous);
         try {
             for (; threads_ < threads; ++threads_) {
-                std::thread([this] { serve(); }).detach();
+                std::thread([self = shared_from_this(), team = this_threads_team] {
+                    this_threads_team = team;
+                    self->serve();
+                }).detach();
             }
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
         }
         pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     }
 
-    [[noreturn]] void serve() {
+    void serve() {
         const StandardFloatMode float_mode;
         for (;;) {
             std::unique_lock lock(mutex_, std::defer_lock);
             if (!spin_until([&] { return has_jobs_ && lock.try_lock(); })) {
                 lock.lock();
-                job_offered_.wait(lock, [&] { return !open_jobs_.empty(); });
+                job_offered_.wait(lock, [&] { return !open_jobs_.empty() || is_dismissed_; });
+            }
+            if (is_dismissed_) {
+                return;
             }
             if (open_jobs_.empty()) {
                 continue;
@@ -160,9 +180,16 @@ private:
     std::vector<Job*> open_jobs_;
     std::atomic<bool> has_jobs_ = false;
     std::uint32_t threads_ = 0;
+    bool is_dismissed_ = false;
 };
 
-PerProcess<ThreadPool> pool;
+namespace {
+
+struct Unpinned {
+    std::shared_ptr<ThreadPool> pool = std::make_shared<ThreadPool>();
+};
+
+PerProcess<Unpinned> unpinned;
 
 struct Quota {
     std::uint32_t threads = cpu_quota();
@@ -181,16 +208,55 @@ std::uint32_t hardware_threads() {
 }
 
 void parallel_for(std::uint64_t count, std::uint32_t workers, const Task& task) {
+    const Team* team = this_threads_team;
+    workers = team == nullptr           ? workers
+              : team->pool() == nullptr ? 1
+                                        : std::min(workers, static_cast<std::uint32_t>(team->cpus().size()));
     Job job{
         .task = task, .count = count, .workers = static_cast<std::uint32_t>(std::min<std::uint64_t>(workers, count))};
     if (job.workers > 1) {
-        pool.get().run(job);
+        (team == nullptr ? *unpinned.get().pool : *team->pool()).run(job);
     } else {
         job.work(0);
     }
     if (job.failure) {
         std::rethrow_exception(job.failure);
     }
+}
+
+Team::Team(std::vector<std::uint32_t> cpus)
+    : cpus_(std::move(cpus)), generation_(fork_generation()), pool_(std::make_shared<ThreadPool>()) {
+    for (const std::uint32_t cpu : cpus_) {
+        CPU_SET(cpu, &set_);
+    }
+}
+
+Team::~Team() {
+    if (pool() != nullptr) {
+        pool_->dismiss();
+    }
+}
+
+ThreadPool* Team::pool() const {
+    return generation_ == fork_generation() ? pool_.get() : nullptr;
+}
+
+void Team::Scope::enter(const Team& team) {
+    if (this_threads_team == &team) {
+        return;
+    }
+    if (sched_getaffinity(0, sizeof outer_cpus_, &outer_cpus_) != 0 ||
+        sched_setaffinity(0, sizeof team.set_, &team.set_) != 0) {
+        fail(HEDDLE_ERROR_DEVICE, "Cannot pin a thread to the CPUs {}: {}. Check that the process may still use them.",
+             fmt::join(team.cpus_, ", "), std::generic_category().message(errno));
+    }
+    outer_ = std::exchange(this_threads_team, &team);
+    has_entered_ = true;
+}
+
+void Team::Scope::leave() {
+    this_threads_team = outer_;
+    sched_setaffinity(0, sizeof outer_cpus_, &outer_cpus_);
 }
 
 }  // namespace heddle::core

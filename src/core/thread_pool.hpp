@@ -2,6 +2,11 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <sched.h>
 
 namespace heddle::core {
 
@@ -13,5 +18,51 @@ std::uint32_t hardware_threads();
 /// After a task throws, no more are started, and the first exception is rethrown here.
 void parallel_for(std::uint64_t count, std::uint32_t workers,
                   const std::function<void(std::uint64_t index, std::uint32_t worker)>& task);
+
+class ThreadPool;
+
+/// A pool whose threads are pinned to some of the processor's.
+class Team {
+public:
+    /// While it lives, this thread is pinned too, and its parallel_for uses the team. A null team changes nothing.
+    class Scope {
+    public:
+        explicit Scope(const Team* team) {
+            if (team != nullptr) {
+                enter(*team);
+            }
+        }
+        ~Scope() {
+            if (has_entered_) {
+                leave();
+            }
+        }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+
+    private:
+        void enter(const Team& team);
+        void leave();
+
+        bool has_entered_ = false;
+        const Team* outer_ = nullptr;
+        cpu_set_t outer_cpus_;
+    };
+
+    explicit Team(std::vector<std::uint32_t> cpus);
+    ~Team();
+    Team(const Team&) = delete;
+    Team& operator=(const Team&) = delete;
+
+    std::span<const std::uint32_t> cpus() const { return cpus_; }
+    /// Null in a forked child, where its threads are gone.
+    ThreadPool* pool() const;
+
+private:
+    std::vector<std::uint32_t> cpus_;
+    cpu_set_t set_{};
+    std::uint32_t generation_;
+    std::shared_ptr<ThreadPool> pool_;
+};
 
 }  // namespace heddle::core

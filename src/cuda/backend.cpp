@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/dealing.hpp"
 #include "core/error.hpp"
 #include "core/process.hpp"
 #include "cuda/code.hpp"
@@ -13,6 +14,18 @@
 
 namespace heddle::cuda {
 namespace {
+
+class Partition final : public core::Partition {
+public:
+    Partition(Resources& resources, const Reach& reach) : resources_(resources), reach_(reach) {}
+
+    std::uint32_t units() const override { return reach_.units; }
+    std::shared_ptr<core::Queue> create_queue() override { return make_queue(resources_, reach_); }
+
+private:
+    Resources& resources_;
+    Reach reach_;
+};
 
 class Device final : public core::Device {
 public:
@@ -34,12 +47,19 @@ public:
         check(api.cuDeviceGet(&handle_, static_cast<int>(ordinal)));
         check(api.cuDeviceGetName(name.data(), name.size() - 1, handle_));
         check(api.cuDeviceTotalMem(&memory_bytes, handle_));
+        Uuid uuid{};
+        check(api.cuDeviceGetUuid(&uuid, handle_));
+        const auto digits = [&](std::size_t first, std::size_t count) {
+            return fmt::format("{:02x}", fmt::join(std::span(uuid).subspan(first, count), ""));
+        };
         info_ = {
             .kind = HEDDLE_DEVICE_GPU,
             .id = fmt::format("gpu:{}", ordinal),
             .name = name.data(),
             .architecture =
                 fmt::format("sm_{}{}", attribute(device_capability_major), attribute(device_capability_minor)),
+            .uuid =
+                fmt::format("{}-{}-{}-{}-{}", digits(0, 4), digits(4, 2), digits(6, 2), digits(8, 2), digits(10, 6)),
             .units = attribute(device_multiprocessors),
             .memory_bytes = memory_bytes,
             .max_shared_bytes = attribute(device_max_shared_bytes),
@@ -55,12 +75,21 @@ public:
 
     std::shared_ptr<core::Queue> create_queue(std::uint32_t units) override {
         if (units != 0 && units != info_.units) {
-            core::fail(
-                units > info_.units ? HEDDLE_ERROR_ARGUMENT : HEDDLE_ERROR_UNSUPPORTED,
-                "Cannot make a queue of {} units: a queue on {} has all its {} SMs. Leave out the number of units.",
-                units, info_.id, info_.units);
+            return partition(false, core::deal(info_, groups(false), {&units, 1}).front())->create_queue();
         }
-        return make_queue(start().resources);
+        Resources& resources = start().resources;
+        return make_queue(resources, resources.context.whole_device());
+    }
+
+    core::Groups groups(bool finest) override { return start().resources.green_contexts.groups(finest); }
+
+    std::shared_ptr<core::Partition> partition(bool finest, const core::Range& range) override {
+        Resources& resources = start().resources;
+        return std::make_shared<Partition>(resources, resources.green_contexts.reach_of(finest, range));
+    }
+
+    std::shared_ptr<core::Queue> wrap(void* stream) override {
+        return wrap_stream(start().resources, static_cast<StreamHandle>(stream));
     }
 
     void trim() override {
@@ -103,7 +132,7 @@ private:
         Started(const Driver& driver, Device& device, int handle) : resources(driver, device, handle) {}
 
         Resources resources;
-        std::shared_ptr<core::Queue> default_queue = make_queue(resources);
+        std::shared_ptr<core::Queue> default_queue = make_queue(resources, resources.context.whole_device());
     };
 
     /// A start that fails, as on a GPU whose memory is full, is tried again by the next call.

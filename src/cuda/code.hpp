@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <string>
 
@@ -18,6 +19,7 @@ public:
 
     std::shared_ptr<core::Function> function(const std::string& symbol, const std::string& name) override;
     std::shared_ptr<core::Memory> variable(const std::string& symbol) override;
+    Context& context() const { return context_; }
 
 private:
     Context& context_;
@@ -33,12 +35,20 @@ public:
     /// Never freed.
     const std::string& name() const override { return name_; }
     const core::FunctionLimits& limits() const override { return limits_; }
+    /// As in heddle_trace_record. Needs a Scope.
+    double occupancy(const core::LaunchShape& shape) const;
 
 private:
     std::shared_ptr<Code> code_;
     FunctionHandle handle_;
     const std::string& name_;
     core::FunctionLimits limits_;
+
+    struct Occupancy {
+        std::uint32_t shape;
+        float share;
+    };
+    mutable std::atomic<Occupancy> latest_occupancy_ = Occupancy{};
 };
 
 }  // namespace heddle::cuda

@@ -74,7 +74,8 @@ Context::Scope::~Scope() {
     }
 }
 
-Context::Context(const Driver& driver, core::Device& device, int ordinal) : driver_(driver), device_(device) {
+Context::Context(const Driver& driver, core::Device& device, int ordinal)
+    : driver_(driver), device_(device), ordinal_(ordinal) {
     check(api().cuDevicePrimaryCtxRetain(&handle_, ordinal), "start a context");
 }
 
@@ -114,12 +115,13 @@ bool Context::check_done(Result result) {
     return true;
 }
 
-Stream& Context::borrow_stream() {
+Stream& Context::borrow_stream(const Reach& reach) {
     {
         const std::scoped_lock lock(mutex_);
         // A new queue must not wait behind what a released one left running.
-        const auto idle = std::ranges::find_if(
-            spare_streams_, [&](const Stream* spare) { return api().cuStreamQuery(spare->handle()) == success; });
+        const auto idle = std::ranges::find_if(spare_streams_, [&](const Stream* spare) {
+            return spare->reach() == reach && api().cuStreamQuery(spare->handle()) == success;
+        });
         if (idle != spare_streams_.end()) {
             Stream& stream = **idle;
             spare_streams_.erase(idle);
@@ -128,9 +130,18 @@ Stream& Context::borrow_stream() {
         }
     }
     StreamHandle handle = nullptr;
-    check(api().cuStreamCreate(&handle, stream_non_blocking), "make a queue");
+    check(reach.green == nullptr ? api().cuStreamCreate(&handle, stream_non_blocking)
+                                 : api().cuGreenCtxStreamCreate(&handle, reach.green, stream_non_blocking, 0),
+          "make a queue");
     const std::scoped_lock lock(mutex_);
-    return streams_.emplace_back(handle);
+    return streams_.emplace_back(handle, reach);
+}
+
+Stream& Context::adopt_stream(StreamHandle handle, const Reach& reach) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = std::ranges::find_if(
+        streams_, [&](const Stream& stream) { return stream.handle() == handle && stream.reach() == reach; });
+    return known != streams_.end() ? *known : streams_.emplace_back(handle, reach);
 }
 
 void Context::give_back(Stream& stream) {

@@ -36,6 +36,9 @@ public:
 
     const Api& api() const { return driver_.api; }
     core::Device& device() const { return device_; }
+    const Driver& driver() const { return driver_; }
+    int ordinal() const { return ordinal_; }
+    Reach whole_device() const { return {handle_, nullptr, device_.info().units}; }
 
     /// Null until a kernel faults. Then it says what happened, for good.
     const std::string* fault() const { return has_fault_.load(std::memory_order_acquire) ? &fault_ : nullptr; }
@@ -63,8 +66,10 @@ public:
 
     // The rest need a Scope.
 
-    Stream& borrow_stream();
+    Stream& borrow_stream(const Reach& reach);
     void give_back(Stream& stream);
+    /// Another's stream, which is never given back. Wait for it before its owner may destroy it.
+    Stream& adopt_stream(StreamHandle handle, const Reach& reach);
 
     /// Asks the driver unless the answer is known. It may say no while later work runs on that stream.
     bool has_finished(const Mark& mark);
@@ -81,6 +86,7 @@ private:
 
     const Driver& driver_;
     core::Device& device_;
+    int ordinal_;
     ContextHandle handle_ = nullptr;
     std::uint32_t generation_ = core::fork_generation();
 

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/process.hpp"
@@ -33,7 +34,8 @@ void set_stub_problem(DriverReport& report) {
 }
 
 /// The first symbol that the library lacks, or null.
-const char* bind(void* library, Api& api) {
+const char* bind(void* library, Driver& driver) {
+    Api& api = driver.api;
     const char* missing = nullptr;
     const auto find = [&]<class Function>(Function*& function, const char* symbol) {
         function = reinterpret_cast<Function*>(dlsym(library, symbol));
@@ -42,6 +44,8 @@ const char* bind(void* library, Api& api) {
         }
     };
 #define HEDDLE_FIND(name, suffix, parameters) find(api.name, #name #suffix);
+    HEDDLE_GREEN_FUNCTIONS(HEDDLE_FIND)
+    driver.has_green_functions = std::exchange(missing, nullptr) == nullptr;
     HEDDLE_DRIVER_FUNCTIONS(HEDDLE_FIND)
 #undef HEDDLE_FIND
     return missing;
@@ -93,7 +97,7 @@ Driver Driver::open() {
         report.is_broken = !reason.starts_with(library_name);
         return driver;
     }
-    const char* missing = bind(library, driver.api);
+    const char* missing = bind(library, driver);
     report.path = path_of(driver.api);
     int version = 0;
     if (driver.api.cuDriverGetVersion != nullptr && driver.api.cuDriverGetVersion(&version) == error_stub_library) {

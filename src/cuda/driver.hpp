@@ -13,6 +13,7 @@ struct Driver {
     Api api;
     DriverReport report;
     std::uint32_t device_count = 0;
+    bool has_green_functions = false;
 
     /// Opens the library and reads its version. A child that is forked after this can still use the GPU.
     static Driver open();

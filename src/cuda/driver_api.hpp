@@ -2,6 +2,7 @@
 // tests/runtime/declarations_test.cpp checks every line against cuda.h.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,6 +12,8 @@ struct CUstream_st;
 struct CUevent_st;
 struct CUmod_st;
 struct CUfunc_st;
+struct CUgreenCtx_st;
+struct CUdevResourceDesc_st;
 
 namespace heddle::cuda {
 
@@ -21,6 +24,17 @@ using StreamHandle = CUstream_st*;
 using EventHandle = CUevent_st*;
 using ModuleHandle = CUmod_st*;
 using FunctionHandle = CUfunc_st*;
+using GreenHandle = CUgreenCtx_st*;
+using DescriptorHandle = CUdevResourceDesc_st*;
+using Uuid = std::array<unsigned char, 16>;
+
+/// A CUdevResource that holds SMs.
+struct alignas(8) SmResource {
+    int type = 0;
+    std::array<unsigned char, 92> before{};
+    unsigned count = 0;
+    std::array<unsigned char, 44> after{};
+};
 
 // X(our name, its name in cuda.h, value)
 #define HEDDLE_DRIVER_CONSTANTS(X)                                                           \
@@ -55,12 +69,17 @@ using FunctionHandle = CUfunc_st*;
     X(device_max_grid_y, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 6)                              \
     X(device_max_grid_z, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 7)                              \
     X(device_multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                  \
+    X(device_max_unit_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39)       \
     X(device_capability_major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)             \
     X(device_capability_minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)             \
     X(device_max_shared_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)    \
     X(function_max_block_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                \
     X(function_static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                  \
+    X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                     \
     X(function_max_dynamic_shared_bytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+    X(resource_sms, CU_DEV_RESOURCE_TYPE_SM, 1)                                              \
+    X(split_finest, CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING, 1)                      \
+    X(green_default_stream, CU_GREEN_CTX_DEFAULT_STREAM, 1)                                  \
     X(stream_non_blocking, CU_STREAM_NON_BLOCKING, 1)                                        \
     X(event_timed, CU_EVENT_DEFAULT, 0)                                                      \
     X(event_untimed, CU_EVENT_DISABLE_TIMING, 2)                                             \
@@ -76,12 +95,15 @@ using FunctionHandle = CUfunc_st*;
     X(cuDeviceGet, , (int*, int))                                                                                  \
     X(cuDeviceGetName, , (char*, int, int))                                                                        \
     X(cuDeviceGetAttribute, , (int*, int, int))                                                                    \
+    X(cuDeviceGetUuid, _v2, (Uuid*, int))                                                                          \
     X(cuDeviceTotalMem, _v2, (std::size_t*, int))                                                                  \
     X(cuDevicePrimaryCtxRetain, , (ContextHandle*, int))                                                           \
     X(cuCtxGetCurrent, , (ContextHandle*))                                                                         \
+    X(cuCtxGetDevice, , (int*))                                                                                    \
     X(cuCtxPushCurrent, _v2, (ContextHandle))                                                                      \
     X(cuCtxPopCurrent, _v2, (ContextHandle*))                                                                      \
     X(cuStreamCreate, , (StreamHandle*, unsigned))                                                                 \
+    X(cuStreamGetCtx, , (StreamHandle, ContextHandle*))                                                            \
     X(cuStreamQuery, , (StreamHandle))                                                                             \
     X(cuStreamSynchronize, , (StreamHandle))                                                                       \
     X(cuStreamWaitEvent, , (StreamHandle, EventHandle, unsigned))                                                  \
@@ -108,9 +130,21 @@ using FunctionHandle = CUfunc_st*;
     X(cuModuleGetGlobal, _v2, (Address*, std::size_t*, ModuleHandle, const char*))                                 \
     X(cuFuncGetAttribute, , (int*, int, FunctionHandle))                                                           \
     X(cuFuncSetAttribute, , (FunctionHandle, int, int))                                                            \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , (int*, FunctionHandle, int, std::size_t))                     \
     X(cuLaunchKernel, ,                                                                                            \
       (FunctionHandle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, StreamHandle, void**, \
        void**))
+
+// The same for green contexts. A driver before CUDA 12.5 lacks some.
+#define HEDDLE_GREEN_FUNCTIONS(X)                                                                                  \
+    X(cuDeviceGetDevResource, , (int, SmResource*, int))                                                           \
+    X(cuDevSmResourceSplitByCount, , (SmResource*, unsigned*, const SmResource*, SmResource*, unsigned, unsigned)) \
+    X(cuDevResourceGenerateDesc, , (DescriptorHandle*, SmResource*, unsigned))                                     \
+    X(cuGreenCtxCreate, , (GreenHandle*, DescriptorHandle, int, unsigned))                                         \
+    X(cuGreenCtxGetDevResource, , (GreenHandle, SmResource*, int))                                                 \
+    X(cuCtxFromGreenCtx, , (ContextHandle*, GreenHandle))                                                          \
+    X(cuGreenCtxStreamCreate, , (StreamHandle*, GreenHandle, unsigned, int))                                       \
+    X(cuStreamGetGreenCtx, , (StreamHandle, GreenHandle*))
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 #define HEDDLE_DECLARE(name, vendor_name, value) inline constexpr int name = value;
@@ -120,6 +154,7 @@ HEDDLE_DRIVER_CONSTANTS(HEDDLE_DECLARE)
 struct Api {
 #define HEDDLE_DECLARE(name, suffix, parameters) Result(*name) parameters = nullptr;
     HEDDLE_DRIVER_FUNCTIONS(HEDDLE_DECLARE)
+    HEDDLE_GREEN_FUNCTIONS(HEDDLE_DECLARE)
 #undef HEDDLE_DECLARE
 };
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

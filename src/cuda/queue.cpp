@@ -32,16 +32,24 @@ Word word_of(std::span<const std::byte> pattern) {
 
 class Queue final : public core::Queue {
 public:
-    /// Needs a Scope.
-    explicit Queue(Resources& resources)
-        : resources_(resources), context_(resources.context), api_(context_.api()), stream_(context_.borrow_stream()) {}
+    Queue(Resources& resources, Stream& stream, bool is_borrowed)
+        : resources_(resources),
+          context_(resources.context),
+          api_(context_.api()),
+          stream_(stream),
+          is_borrowed_(is_borrowed),
+          timeline_(resources.timelines.of(stream)) {}
     Queue(const Queue&) = delete;
     Queue& operator=(const Queue&) = delete;
 
     // Downloads that nobody waited for are dropped, since their destinations may be gone.
     ~Queue() override {
         context_.quietly([&] {
-            context_.give_back(stream_);
+            if (is_borrowed_) {
+                context_.give_back(stream_);
+            } else {
+                context_.wait(stream_);
+            }
             if (!owed_.empty()) {
                 core::notice(
                     "A queue was released with no wait after an asynchronous launch, so its results never reached the "
@@ -51,7 +59,10 @@ public:
     }
 
     core::Device& device() const override { return context_.device(); }
-    std::uint32_t units() const override { return device().info().units; }
+    std::uint32_t units() const override { return stream_.reach().units; }
+    std::optional<core::CudaHandles> cuda_handles() const override {
+        return {{stream_.handle(), stream_.reach().context, stream_.reach().green}};
+    }
 
     std::shared_ptr<core::Memory> allocate(std::uint64_t bytes, core::Residence residence) override {
         const Context::Scope scope(context_);
@@ -62,13 +73,14 @@ public:
     void upload(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> source) override {
         const Context::Scope scope(context_);
         deliver_if_owed(source);
+        const auto timed = timed_copy("upload", source.size());
         resources_.staging.upload(stream_, use(memory) + offset, source);
     }
 
     void download(core::Memory& memory, std::uint64_t offset, std::span<std::byte> destination) override {
         const Context::Scope scope(context_);
         deliver_if_owed(destination);
-        resources_.staging.download(stream_, use(memory) + offset, destination);
+        download_now(memory, offset, destination);
     }
 
     void download_by_wait(std::shared_ptr<core::Memory> memory, std::uint64_t offset,
@@ -81,6 +93,7 @@ public:
     void copy(core::Memory& from, std::uint64_t from_offset, core::Memory& to, std::uint64_t to_offset,
               std::uint64_t bytes) override {
         const Context::Scope scope(context_);
+        const auto timed = timed_copy("copy", bytes);
         context_.check(api_.cuMemcpyDtoDAsync(use(to) + to_offset, use(from) + from_offset, bytes, stream_.handle()),
                        "copy a buffer");
         stream_.count_work();
@@ -94,6 +107,7 @@ public:
         if (count == 0) {
             return;
         }
+        const auto timed = timed_copy("fill", count * width);
         if (std::cmp_equal(std::ranges::count(pattern, pattern.front()), width)) {
             count_fill(api_.cuMemsetD8Async(start, word_of<std::uint8_t>(pattern), count * width, stream_.handle()));
         } else if (width == 2 && start % 2 == 0) {
@@ -112,6 +126,11 @@ public:
             use(*memory);
         }
         const auto& kernel = static_cast<Function&>(function);
+        const Timeline::Timed timed(timeline_, [&] {
+            core::trace::Record record = core::trace::launch_on(*this, kernel, shape);
+            record.occupancy = kernel.occupancy(shape);
+            return record;
+        });
         context_.check(api_.cuLaunchKernel(kernel.handle(), shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0],
                                            shape.block[1], shape.block[2], shape.shared_bytes, stream_.handle(),
                                            parameters, nullptr),
@@ -129,6 +148,7 @@ public:
     void after(core::Event& event) override {
         const Context::Scope scope(context_);
         static_cast<Event&>(event).hold_back(stream_);
+        timeline_.interrupt();
     }
 
     void wait() override {
@@ -138,6 +158,7 @@ public:
             deliver_owed();
             report_loss();
         }
+        timeline_.interrupt();
         context_.wait(stream_);
     }
 
@@ -151,6 +172,15 @@ private:
     Address use(core::Memory& memory) {
         static_cast<Memory&>(memory).prepare_for(stream_);
         return memory.address();
+    }
+
+    Timeline::Timed timed_copy(const char* name, std::uint64_t bytes) {
+        return {timeline_, [&] { return core::trace::copy_on(*this, name, bytes); }};
+    }
+
+    void download_now(core::Memory& memory, std::uint64_t offset, std::span<std::byte> destination) {
+        const auto timed = timed_copy("download", destination.size());
+        resources_.staging.download(stream_, use(memory) + offset, destination);
     }
 
     void count_fill(Result result) {
@@ -184,7 +214,7 @@ private:
     void deliver_owed() {
         try {
             for (const OwedDownload& owed : std::exchange(owed_, {})) {
-                resources_.staging.download(stream_, use(*owed.memory) + owed.offset, owed.destination);
+                download_now(*owed.memory, owed.offset, owed.destination);
             }
         } catch (const std::exception& error) {
             // There is no second try, since a caller that has had the error may free the arrays.
@@ -208,6 +238,8 @@ private:
     Context& context_;
     const Api& api_;
     Stream& stream_;
+    bool is_borrowed_;
+    Timeline& timeline_;
     std::mutex owed_mutex_;
     std::vector<OwedDownload> owed_;
     std::string loss_;  ///< Why an owed download failed, if one has.
@@ -219,11 +251,18 @@ Resources::Resources(const Driver& driver, core::Device& device, int ordinal)
     : context(driver, device, ordinal),
       device_memory(context, core::Residence::device, device.info().memory_bytes / idle_share_of_device),
       host_memory(context, core::Residence::host, idle_pinned_bytes),
-      staging(context) {}
+      staging(context),
+      green_contexts(context),
+      timelines(context) {}
 
-std::shared_ptr<core::Queue> make_queue(Resources& resources) {
+std::shared_ptr<core::Queue> make_queue(Resources& resources, const Reach& reach) {
     const Context::Scope scope(resources.context);
-    return std::make_shared<Queue>(resources);
+    return std::make_shared<Queue>(resources, resources.context.borrow_stream(reach), true);
+}
+
+std::shared_ptr<core::Queue> wrap_stream(Resources& resources, StreamHandle stream) {
+    const Reach reach = resources.green_contexts.reach_of(stream);
+    return std::make_shared<Queue>(resources, resources.context.adopt_stream(stream, reach), false);
 }
 
 }  // namespace heddle::cuda

@@ -4,8 +4,10 @@
 
 #include "core/device.hpp"
 #include "cuda/context.hpp"
+#include "cuda/green_contexts.hpp"
 #include "cuda/pool.hpp"
 #include "cuda/staging.hpp"
+#include "cuda/timeline.hpp"
 
 namespace heddle::cuda {
 
@@ -17,8 +19,11 @@ struct Resources {
     Pool device_memory;
     Pool host_memory;
     Staging staging;
+    GreenContexts green_contexts;
+    Timelines timelines;
 };
 
-std::shared_ptr<core::Queue> make_queue(Resources& resources);
+std::shared_ptr<core::Queue> make_queue(Resources& resources, const Reach& reach);
+std::shared_ptr<core::Queue> wrap_stream(Resources& resources, StreamHandle stream);
 
 }  // namespace heddle::cuda

@@ -10,13 +10,23 @@
 
 namespace heddle::cuda {
 
+/// The SMs that a stream's work may run on.
+struct Reach {
+    ContextHandle context = nullptr;
+    GreenHandle green = nullptr;  ///< Null for all of them.
+    std::uint32_t units = 0;
+
+    bool operator==(const Reach&) const = default;
+};
+
 /// Counts a driver stream's work, so that Heddle knows what has finished without asking the driver.
 /// A stream is never destroyed: its context lends it to one queue after another.
 class Stream {
 public:
-    explicit Stream(StreamHandle handle) : handle_(handle) {}
+    Stream(StreamHandle handle, const Reach& reach) : handle_(handle), reach_(reach) {}
 
     StreamHandle handle() const { return handle_; }
+    const Reach& reach() const { return reach_; }
 
     /// Call it after the driver has taken the work. `kernel` is never freed, and is null for a copy or a fill.
     void count_work(const std::string* kernel = nullptr) {
@@ -47,6 +57,7 @@ public:
 
 private:
     StreamHandle handle_;
+    Reach reach_;
     std::atomic<std::uint64_t> queued_ = 0;
     std::atomic<std::uint64_t> finished_ = 0;
     std::array<std::atomic<const std::string*>, 256> recent_{};

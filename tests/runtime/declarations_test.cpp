@@ -22,6 +22,8 @@ constexpr bool is_alike() {
         return std::is_same_v<Ours, int> && sizeof(Theirs) == sizeof(int);
     } else if constexpr (std::is_integral_v<Ours> && std::is_integral_v<Theirs>) {
         return sizeof(Ours) == sizeof(Theirs) && std::is_signed_v<Ours> == std::is_signed_v<Theirs>;
+    } else if constexpr (std::is_same_v<std::remove_const_t<Ours>, SmResource> || std::is_same_v<Ours, Uuid>) {
+        return sizeof(Ours) == sizeof(Theirs) && alignof(Ours) >= alignof(Theirs);
     } else {
         return std::is_same_v<Ours, Theirs>;
     }
@@ -50,6 +52,8 @@ TEST(DriverDeclarations, MatchNvidiasHeader) {
         return ours == theirs || (ours == "cuEventElapsedTime" && theirs == ours + "_v2");
     };
     HEDDLE_DRIVER_FUNCTIONS(HEDDLE_CHECK)
+    HEDDLE_GREEN_FUNCTIONS(HEDDLE_CHECK)
+    EXPECT_EQ(offsetof(SmResource, count), offsetof(CUdevResource, sm.smCount));
 #undef HEDDLE_CHECK
 }
 

@@ -76,7 +76,6 @@ TEST(Driver, WithTwoGpusKeepsThemApart) {
         EXPECT_TRUE(fails(HEDDLE_ERROR_NO_DEVICE, {"gpu:2", "gpu:1"}, [] { Device::gpu(2); }));
         const Buffer<int> cell(Device::gpu(1), 1);
         EXPECT_TRUE(is_refused({"gpu:0", "gpu:1"}, [&] { kernels().kernel("set").launch(Grid(1, 1), cell, 1); }));
-        EXPECT_TRUE(fails(HEDDLE_ERROR_UNSUPPORTED, {"4 SMs", "Leave out"}, [] { gpu().create_queue(2); }));
     });
 }
 

@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -21,9 +22,22 @@
 
 using namespace heddle::cuda;
 
-struct CUctx_st {};
+struct CUctx_st {
+    int device = 0;
+};
+
+struct CUdevResourceDesc_st {
+    unsigned units = 0;
+};
+
+struct CUgreenCtx_st {
+    CUctx_st context;
+    unsigned units = 0;
+};
 
 struct CUstream_st {
+    ContextHandle context = nullptr;
+    GreenHandle green = nullptr;
     std::deque<std::function<void()>> waiting;
     std::size_t done = 0;
 
@@ -48,6 +62,7 @@ constexpr Result invalid_value = 1;
 constexpr Result invalid_context = 201;
 constexpr Result not_found = 500;
 constexpr std::size_t memory_bytes = std::size_t{256} << 20;
+constexpr int multiprocessors = 28;
 constexpr int shared_bytes = 100 << 10;
 
 Result fault = success;
@@ -105,7 +120,9 @@ CUfunc_st function_of(void (*kernel)(Parameters...), int max_threads = 1024) {
 
 struct State {
     std::recursive_mutex mutex;
-    std::array<CUctx_st, 2> contexts;
+    std::array<CUctx_st, 2> contexts{{{0}, {1}}};
+    std::deque<CUdevResourceDesc_st> descriptors;
+    std::deque<CUgreenCtx_st> greens;
     std::deque<CUstream_st> streams;
     std::map<void*, std::size_t> allocated;
     std::size_t allocated_bytes = 0;
@@ -200,6 +217,7 @@ extern "C" {
 // A definition below that differs from Heddle's declaration does not compile.
 #define HEDDLE_DECLARE(name, suffix, parameters) Result name##suffix parameters;
 HEDDLE_DRIVER_FUNCTIONS(HEDDLE_DECLARE)
+HEDDLE_GREEN_FUNCTIONS(HEDDLE_DECLARE)
 
 /// How often it has been asked for memory, on the device or pinned.
 int stand_in_allocations() {
@@ -245,12 +263,16 @@ Result cuDeviceGetAttribute(int* value, int attribute, int) {
         case device_max_grid_x: return give(value, 0x7FFFFFFF);
         case device_max_grid_y:
         case device_max_grid_z: return give(value, 65535);
-        case device_multiprocessors: return give(value, 4);
+        case device_multiprocessors: return give(value, multiprocessors);
+        case device_max_unit_threads: return give(value, 2048);
         case device_capability_major: return give(value, 9);
         case device_capability_minor: return give(value, 0);
         case device_max_shared_bytes: return give(value, shared_bytes);
         default: return invalid_value;
     }
+}
+Result cuDeviceGetUuid_v2(Uuid* uuid, int device) {
+    return give(uuid, Uuid{0xAB, static_cast<unsigned char>(device)});
 }
 Result cuDeviceTotalMem_v2(std::size_t* bytes, int) {
     return give(bytes, memory_bytes);
@@ -263,6 +285,9 @@ Result cuDevicePrimaryCtxRetain(ContextHandle* context, int device) {
 Result cuCtxGetCurrent(ContextHandle* context) {
     return give(context, context_stack.at(context_depth));
 }
+Result cuCtxGetDevice(int* device) {
+    return give(device, context_stack.at(context_depth)->device);
+}
 Result cuCtxPushCurrent_v2(ContextHandle context) {
     return give(&context_stack.at(++context_depth), context);
 }
@@ -271,7 +296,11 @@ Result cuCtxPopCurrent_v2(ContextHandle* context) {
 }
 
 Result cuStreamCreate(StreamHandle* stream, unsigned) {
-    return in_context(__func__, [&] { return give(stream, &state.streams.emplace_back()); });
+    return in_context(__func__,
+                      [&] { return give(stream, &state.streams.emplace_back(context_stack.at(context_depth))); });
+}
+Result cuStreamGetCtx(StreamHandle stream, ContextHandle* context) {
+    return give(context, stream->context);
 }
 Result cuStreamQuery(StreamHandle stream) {
     return in_context(__func__, [&] { return stream->waiting.empty() ? success : error_not_ready; });
@@ -281,6 +310,43 @@ Result cuStreamSynchronize(StreamHandle stream) {
 }
 Result cuStreamWaitEvent(StreamHandle stream, EventHandle event, unsigned) {
     return enqueue(__func__, stream, [mark = *event] { run_until(mark.stream, mark.position); });
+}
+
+Result cuDeviceGetDevResource(int, SmResource* resource, int type) {
+    return give(resource, SmResource{type, {}, multiprocessors});
+}
+Result cuDevSmResourceSplitByCount(SmResource* groups, unsigned* count, const SmResource* whole, SmResource* rest,
+                                   unsigned flags, unsigned least) {
+    const unsigned each = std::max(least, flags == split_finest ? 2U : 8U);
+    *count = std::min(*count, whole->count / each);
+    std::fill_n(groups, *count, SmResource{resource_sms, {}, each});
+    *rest = {resource_sms, {}, whole->count - (*count * each)};
+    return setting(__func__);
+}
+Result cuDevResourceGenerateDesc(DescriptorHandle* descriptor, SmResource* parts, unsigned count) {
+    return in_context(__func__, [&] {
+        *descriptor = &state.descriptors.emplace_back();
+        for (const SmResource& part : std::span(parts, count)) {
+            (*descriptor)->units += part.count;
+        }
+        return success;
+    });
+}
+Result cuGreenCtxCreate(GreenHandle* green, DescriptorHandle descriptor, int device, unsigned) {
+    return in_context(__func__,
+                      [&] { return give(green, &state.greens.emplace_back(CUctx_st{device}, descriptor->units)); });
+}
+Result cuGreenCtxGetDevResource(GreenHandle green, SmResource* resource, int type) {
+    return give(resource, SmResource{type, {}, green->units});
+}
+Result cuCtxFromGreenCtx(ContextHandle* context, GreenHandle green) {
+    return give(context, &green->context);
+}
+Result cuGreenCtxStreamCreate(StreamHandle* stream, GreenHandle green, unsigned, int) {
+    return in_context(__func__, [&] { return give(stream, &state.streams.emplace_back(&green->context, green)); });
+}
+Result cuStreamGetGreenCtx(StreamHandle stream, GreenHandle* green) {
+    return give(green, stream->green);
 }
 
 Result cuEventCreate(EventHandle* event, unsigned) {
@@ -297,7 +363,8 @@ Result cuEventSynchronize(EventHandle event) {
 }
 Result cuEventElapsedTime(float* milliseconds, EventHandle start, EventHandle end) {
     const bool done = cuEventQuery(start) == success && cuEventQuery(end) == success;
-    return done ? give(milliseconds, static_cast<float>(end->position - start->position)) : error_not_ready;
+    return done ? give(milliseconds, static_cast<float>(end->position) - static_cast<float>(start->position))
+                : error_not_ready;
 }
 Result cuEventDestroy_v2(EventHandle event) {
     delete event;
@@ -379,11 +446,17 @@ Result cuModuleGetGlobal_v2(Address* address, std::size_t* bytes, ModuleHandle, 
     return give(address, std::bit_cast<Address>(is_calls ? &calls : &weights[0]));
 }
 Result cuFuncGetAttribute(int* value, int attribute, FunctionHandle function) {
-    return give(value, attribute == function_max_block_threads ? function->max_threads : 0);
+    return give(value, attribute == function_max_block_threads ? function->max_threads
+                       : attribute == function_registers       ? 16
+                                                               : 0);
 }
 Result cuFuncSetAttribute(FunctionHandle function, int, int value) {
     return in_context(__func__,
                       [&] { return value > shared_bytes ? invalid_value : give(&function->max_shared, value); });
+}
+
+Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, FunctionHandle, int threads, std::size_t) {
+    return give(blocks, std::min(32, 2048 / threads));
 }
 
 Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,

@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <heddle/cpp/error.hpp>
 #include <heddle/cpp/module.hpp>
+#include <heddle/cpp/partition.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heddle {
 
@@ -44,6 +46,22 @@ public:
     Queue create_queue(std::uint32_t units = 0) const {
         const heddle_queue_options options{.size = sizeof options, .units = units};
         return Queue(detail::result_of<heddle_queue*>(heddle_queue_create, handle(), &options));
+    }
+
+    heddle_groups_info groups(Step step = Step::usual) const {
+        return detail::result_of<heddle_groups_info>(heddle_device_get_groups, handle(), step == Step::finest ? 1 : 0);
+    }
+    /// Partitions that share no unit. Each number is rounded up, and one may be 0 for all that is left.
+    std::vector<Partition> split(const std::vector<std::uint32_t>& units, Step step = Step::usual) const {
+        return detail::split(handle(), units.data(), nullptr, units.size(), step);
+    }
+    std::vector<Partition> split_by_share(const std::vector<double>& shares, Step step = Step::usual) const {
+        return detail::split(handle(), nullptr, shares.data(), shares.size(), step);
+    }
+
+    /// A queue on a CUstream or cudaStream_t, which must outlive it and its buffers.
+    Queue wrap(void* stream) const {
+        return Queue(detail::result_of<heddle_queue*>(heddle_queue_wrap, handle(), stream));
     }
 
     /// Gives back the released memory that is kept for reuse.

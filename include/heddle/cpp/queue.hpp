@@ -30,6 +30,11 @@ public:
     Device device() const;  // In device.hpp.
     std::uint32_t units() const { return detail::result_of<std::uint32_t>(heddle_queue_get_units, handle()); }
 
+    /// For other CUDA code, whose work then runs on this queue's SMs and in its order.
+    heddle_cuda_handles cuda_handles() const {
+        return detail::result_of<heddle_cuda_handles>(heddle_queue_get_cuda_handles, handle());
+    }
+
     /// Returns when all that was queued is done, and throws for a fault in it.
     void wait() const { check(heddle_queue_wait(handle())); }
     Event record() const { return Event(detail::result_of<heddle_event*>(heddle_queue_record, handle())); }

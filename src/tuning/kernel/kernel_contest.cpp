@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/host_arrays.hpp"
+#include "core/trace/trace.hpp"
 
 namespace heddle::tuning {
 
@@ -91,6 +92,7 @@ double KernelContest::time(std::size_t index) {
     keep_what_it_writes(build);
     std::ranges::for_each(variables_.at(build.module), &Snapshot::restore);
     try {
+        const core::trace::Running running([&] { return describe(candidates[index].identity) + ", on trial"; });
         const std::shared_ptr<core::Event> start = queue_.record();
         core::launch(*build.kernel, request, *staged_);  // NOLINT(bugprone-unchecked-optional-access)
         const std::shared_ptr<core::Event> end = queue_.record();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/trace/trace.hpp"
 #include "tuning/kernel/kernel_contest.hpp"
 #include "tuning/plan/format.hpp"
 
@@ -142,6 +143,7 @@ const std::shared_ptr<const Choice>& Tunable::launch(core::LaunchRequest request
         settled = &settle(queue, size_class, request.shape, arguments);
     }
     request.shape = settled->change.applied_to(request.shape);
+    const core::trace::Running running([&] { return describe(settled->choice->candidate.identity); });
     core::launch(*settled->build.kernel, request, arguments);
     return settled->choice;
 }

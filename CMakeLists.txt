@@ -42,6 +42,7 @@ target_include_directories(heddle_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt-h
 add_subdirectory(src)
 include(cmake/CpuPlugin.cmake)
 if(HEDDLE_BUILD_CLI)
+    add_subdirectory(plugins/cupti)
     add_subdirectory(cli)
 endif()
 include(cmake/Install.cmake)

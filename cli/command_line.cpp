@@ -211,6 +211,26 @@ void add_install(CLI::App& app, InstallArguments& install) {
     app.add_flag("--dry-run", install.dry_run, "Only say what would be installed, and where");
 }
 
+void add_trace(CLI::App& app, TraceArguments& trace) {
+    app.add_option("COMMAND", trace.misplaced, "After --: a program and its arguments")->type_name("");
+    add_option(app, "-o,--output,--trace", "FILE", "Write a trace that Perfetto opens",
+               [&](Text text) { trace.output = not_empty(text, "The trace's file"); });
+}
+
+/// Takes what follows `trace ... --` out of `words`. CLI11 must not see it, since it would take [a,b] for a list.
+std::vector<std::string> take_traced_command(const CLI::App& app, std::vector<std::string>& words) {
+    const auto dashes = std::ranges::find(words, "--");
+    const auto subcommand = std::find_if(words.begin(), dashes, [&](Text word) {
+        return !app.get_subcommands([&](const CLI::App* one) { return one->get_name() == word; }).empty();
+    });
+    if (dashes == words.end() || *subcommand != "trace") {
+        return {};
+    }
+    std::vector<std::string> command(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+    return command;
+}
+
 /// CLI11 takes -.5 and -inf for options. A leading blank stops that, and parse_number skips it.
 void shield_negative_numbers(std::vector<std::string>& words) {
     for (std::string& word : words) {
@@ -228,14 +248,16 @@ std::string chosen_command(const CLI::App& app) {
 
 }  // namespace
 
-void obey(std::vector<std::string> words) {
+int obey(std::vector<std::string> words) {
     CommonArguments common;
     KMeansArguments kmeans;
     RunArguments run;
     CompileArguments compile;
     PlanArguments plan;
+    TraceArguments trace;
     InstallArguments install;
     std::vector<std::string> operands;
+    int status = 0;
 
     CLI::App app("Zone rasters and run CUDA kernels, with no CUDA project.", "heddle");
     app.get_formatter()->column_width(32);
@@ -273,28 +295,33 @@ void obey(std::vector<std::string> words) {
         ->allow_extra_args(false)
         ->type_name("");
     add_merge(command_in(plans, "merge", "Join plans into one", [&] { plan_merge_command(common, plan); }), plan);
+    add_trace(command("trace", "Run any program, and list the kernels that it launched",
+                      [&] { status = trace_command(common, trace); }),
+              trace);
     command("doctor", "Check this machine, and say what to mend", [&] { doctor_command(common); });
     add_install(command("install-nvrtc", "Have pip fetch the CUDA compiler that suits the driver",
                         [&] { install_nvrtc_command(common, install); }),
                 install);
     add_common(app, common);
 
+    trace.command = take_traced_command(app, words);
     shield_negative_numbers(words);
     std::ranges::reverse(words);  // As CLI11 wants them.
     try {
         app.parse(words);
     } catch (const CLI::CallForHelp&) {
         print(app.help());
-        return;
+        return 0;
     } catch (const CLI::CallForVersion&) {
         print(app.version() + '\n');
-        return;
+        return 0;
     } catch (const CLI::ParseError& error) {
         refuse("{}. See: {} --help", error.what(), chosen_command(app));
     }
     if (app.get_subcommands().empty()) {
         refuse("Expected a subcommand.\n\n{}", app.help());
     }
+    return status;
 }
 
 }  // namespace heddle::cli

@@ -6,6 +6,6 @@
 namespace heddle::cli {
 
 /// Does what `words`, which leave out the program's name, ask for.
-void obey(std::vector<std::string> words);
+int obey(std::vector<std::string> words);
 
 }  // namespace heddle::cli

@@ -27,8 +27,7 @@ std::string with_log(const Error& error) {
 
 int status_of(std::vector<std::string> words) {
     try {
-        obey(std::move(words));
-        return 0;
+        return obey(std::move(words));
     } catch (const WrongCall& error) {
         say(error.what());
         return exit_wrong_call;

@@ -59,6 +59,12 @@ struct PlanArguments {
     MergeRule rule = MergeRule::refuse_conflicts;
 };
 
+struct TraceArguments {
+    std::vector<std::string> command;    ///< What follows --.
+    std::vector<std::string> misplaced;  ///< What stands before it, and is no option.
+    std::optional<std::string> output;
+};
+
 struct InstallArguments {
     std::uint32_t cuda_version = 0;  ///< As heddle_nvrtc_wheels takes it.
     bool dry_run = false;
@@ -73,6 +79,8 @@ void dot_command(const CommonArguments& common, const std::vector<std::string>& 
 void plan_show_command(const CommonArguments& common, const PlanArguments& arguments);
 void plan_diff_command(const CommonArguments& common, const PlanArguments& arguments);
 void plan_merge_command(const CommonArguments& common, const PlanArguments& arguments);
+/// Gives the exit status.
+int trace_command(const CommonArguments& common, const TraceArguments& arguments);
 void doctor_command(const CommonArguments& common);
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);
 

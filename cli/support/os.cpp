@@ -21,6 +21,8 @@ namespace heddle::cli::os {
 namespace {
 
 std::atomic<int> interrupting_signal{0};
+std::atomic<pid_t> program_in_front{0};
+std::atomic<int> early_signal{0};
 
 [[noreturn]] void throw_errno() {
     throw std::system_error(errno, std::generic_category());
@@ -42,6 +44,52 @@ public:
 private:
     int descriptor_;
 };
+
+void handle_unless_ignored(std::initializer_list<int> signals, const struct sigaction& action) {
+    for (const int signal : signals) {
+        struct sigaction before{};
+        sigaction(signal, nullptr, &before);
+        if (before.sa_handler != SIG_IGN) {  // As under nohup.
+            sigaction(signal, &action, nullptr);
+        }
+    }
+}
+
+void pass_on(int signal, siginfo_t* origin, void* /*context*/) {
+    const int saved_errno = errno;
+    if (const pid_t program = program_in_front; program == 0) {
+        early_signal = signal;
+    } else if (origin->si_code != SI_KERNEL || signal == SIGHUP) {  // A terminal's keys reach the program by themselves.
+        kill(program, signal);
+    }
+    errno = saved_errno;
+}
+
+pid_t start(std::vector<std::string> command, Sink sink) {
+    std::vector<char*> words;
+    words.reserve(command.size() + 1);
+    for (std::string& word : command) {
+        words.push_back(word.data());
+    }
+    words.push_back(nullptr);
+
+    std::signal(SIGCHLD, SIG_DFL);  // If our parent left it ignored, the status would be thrown away.
+    const DivertedStdout diverted(sink);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr, words.data(), environ);
+    if (error != 0) {
+        throw std::system_error(error, std::generic_category());
+    }
+    return child;
+}
+
+int wait_for(pid_t child) {
+    int status = 0;
+    if (waitpid(child, &status, 0) < 0) {
+        throw_errno();
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
 
 }  // namespace
 
@@ -111,8 +159,30 @@ std::string environment(const char* name) {
     return value == nullptr ? "" : value;
 }
 
+void set_environment(const char* name, const std::string& value) {
+    if (setenv(name, value.c_str(), 1) != 0) {
+        throw_errno();
+    }
+}
+
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+TemporaryFolder::TemporaryFolder() {
+    const std::string chosen = environment("TMPDIR");
+    const Path parent = std::filesystem::absolute(chosen.empty() ? "/tmp" : chosen);
+    std::string name = parent / "heddle-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+        fail("Cannot make a temporary folder in \"{}\": {}. Set TMPDIR to another place.", parent.string(),
+             std::generic_category().message(errno));
+    }
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
 }
 
 DivertedStdout::DivertedStdout(Sink sink)
@@ -147,13 +217,7 @@ void catch_interrupts() {
     struct sigaction action{};
     action.sa_handler = [](int signal) { interrupting_signal = signal; };
     action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction before{};
-        sigaction(signal, nullptr, &before);
-        if (before.sa_handler != SIG_IGN) {  // As under nohup.
-            sigaction(signal, &action, nullptr);
-        }
-    }
+    handle_unless_ignored({SIGINT, SIGTERM, SIGHUP}, action);
 }
 
 bool interrupted() {
@@ -167,24 +231,22 @@ void end_if_interrupted() {
 }
 
 int run_program(std::vector<std::string> command) {
-    std::vector<char*> words;
-    words.reserve(command.size() + 1);
-    for (std::string& word : command) {
-        words.push_back(word.data());
-    }
-    words.push_back(nullptr);
+    return wait_for(start(std::move(command), Sink::standard_error));
+}
 
-    const DivertedStdout diverted(Sink::standard_error);
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, command.front().c_str(), nullptr, nullptr, words.data(), environ);
-    if (error != 0) {
-        throw std::system_error(error, std::generic_category());
+int run_in_front(std::vector<std::string> command, Sink sink) {
+    struct sigaction action{};
+    action.sa_sigaction = pass_on;
+    action.sa_flags = SA_SIGINFO | SA_RESTART;
+    handle_unless_ignored({SIGINT, SIGQUIT, SIGTERM, SIGHUP}, action);
+    const pid_t child = start(std::move(command), sink);
+    program_in_front = child;
+    if (const int early = early_signal.exchange(0); early != 0) {
+        kill(child, early);
     }
-    int status = 0;
-    if (waitpid(child, &status, 0) < 0) {
-        throw_errno();
-    }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    const int status = wait_for(child);
+    program_in_front = 0;
+    return status;
 }
 
 }  // namespace heddle::cli::os

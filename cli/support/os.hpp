@@ -47,7 +47,22 @@ bool is_writable(const Path& path);
 Path executable();
 /// Empty if it is not set.
 std::string environment(const char* name);
+void set_environment(const char* name, const std::string& value);
 bool stderr_is_terminal();
+
+/// Private to the user, and removed with all that it holds.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+    ~TemporaryFolder();
+
+    const Path& path() const { return path_; }
+
+private:
+    Path path_;
+};
 
 enum class Sink : std::uint8_t { standard_output, standard_error, nowhere };
 
@@ -75,6 +90,10 @@ void end_if_interrupted();
 /// Runs a program on the path, with no shell and with its output on stderr, and gives its exit status.
 /// Throws std::system_error if it cannot start.
 int run_program(std::vector<std::string> command);
+
+/// The same with its stdout in `sink`, and in this process's stead: Ctrl-C, SIGTERM and the like are for the program
+/// alone, and end this process neither while it runs nor afterwards.
+int run_in_front(std::vector<std::string> command, Sink sink);
 
 }  // namespace os
 }  // namespace heddle::cli

@@ -41,7 +41,7 @@ run_suite() {
         cli)
             need gdalinfo:gdal-bin
             need_python test
-            build_product examples/all
+            build_for_development heddle-product examples/all stand-ins
             run=(run_cli_tests)
             ;;
         asan | tsan)

@@ -27,8 +27,9 @@ void check_call(const CommonArguments& common, const TraceArguments& arguments) 
         refuse("Put the command after --, as in: heddle trace -- python train.py");
     }
     if (common.units != 0 || common.plan || common.device == "cpu") {
-        refuse("trace watches COMMAND's use of GPUs, and cannot apply --units, --plan or --device cpu to it. "
-               "If they are COMMAND's own, put them after it.");
+        refuse(
+            "trace watches COMMAND's use of GPUs, and cannot apply --units, --plan or --device cpu to it. "
+            "If they are COMMAND's own, put them after it.");
     }
     if (!arguments.output) {
         return;
@@ -51,7 +52,7 @@ Path checked_plugin() {
     return plugin;
 }
 
-Run record(const std::vector<std::string>& command, Sink sink) {
+Run record(const std::vector<std::string>& command, os::Sink sink) {
     const Path plugin = checked_plugin();
     if (const std::string other = os::environment(injection_variable); !other.empty() && other != plugin) {
         say(fmt::format("The driver takes one tool at a time, so {}={} is set aside.", injection_variable, other));
@@ -77,12 +78,14 @@ void say_what_is_missing(const std::vector<TracedProcess>& processes) {
             const bool is_new = problems.insert(process.problem).second;
             say(fmt::format("{} was not traced. {}", who, is_new ? process.problem : "The reason is above."));
         } else if (!process.is_complete) {
-            say(fmt::format("The end of the trace of {} may be missing: it ended by a signal, _exit or exec, is still "
+            say(
+                fmt::format("The end of the trace of {} may be missing: it ended by a signal, _exit or exec, is still "
                             "running, or could not write to the temporary folder.",
                             who));
         }
         if (process.loss.dropped != 0) {
-            say(fmt::format("CUPTI dropped {} of {}, so the totals are too low.", counted(process.loss.dropped, "record"), who));
+            say(fmt::format("CUPTI dropped {} of {}, so the totals are too low.",
+                            counted(process.loss.dropped, "record"), who));
         }
         if (process.loss.untimed != 0) {
             say(fmt::format("Left out {} of {} with no times, such as those of work that was still running at exit.",
@@ -131,7 +134,8 @@ bool write_trace(const Path& path, const std::vector<TracedProcess>& processes) 
 
 int trace_command(const CommonArguments& common, const TraceArguments& arguments) {
     check_call(common, arguments);
-    const auto [status, processes] = record(arguments.command, common.json ? Sink::standard_error : Sink::standard_output);
+    const auto [status, processes] =
+        record(arguments.command, common.json ? os::Sink::standard_error : os::Sink::standard_output);
     if (!processes) {
         return status;
     }

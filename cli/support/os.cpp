@@ -59,7 +59,8 @@ void pass_on(int signal, siginfo_t* origin, void* /*context*/) {
     const int saved_errno = errno;
     if (const pid_t program = program_in_front; program == 0) {
         early_signal = signal;
-    } else if (origin->si_code != SI_KERNEL || signal == SIGHUP) {  // A terminal's keys reach the program by themselves.
+    } else if (origin->si_code != SI_KERNEL ||
+               signal == SIGHUP) {  // A terminal's keys reach the program by themselves.
         kill(program, signal);
     }
     errno = saved_errno;

@@ -27,8 +27,9 @@ std::string launch_arguments(const TracedProcess& process, const spool::Work& la
     const std::optional<std::uint32_t> units = process.units_of(launch);
     std::string text = fmt::format(
         R"("grid":[{}],"block":[{}],"units":{},"shared_bytes":{},"registers":{},"occupancy":{},"candidate":null)",
-        fmt::join(launch.grid, ","), fmt::join(launch.block, ","), units ? fmt::to_string(*units) : "null", launch.bytes,
-        launch.registers, gpu != nullptr ? fmt::to_string(theoretical_occupancy(gpu->limits, launch)) : "null");
+        fmt::join(launch.grid, ","), fmt::join(launch.block, ","), units ? fmt::to_string(*units) : "null",
+        launch.bytes, launch.registers,
+        gpu != nullptr ? fmt::to_string(theoretical_occupancy(gpu->limits, launch)) : "null");
     if (std::ranges::max(launch.cluster) > 1) {
         text += fmt::format(R"(,"cluster":[{}])", fmt::join(launch.cluster, ","));
     }

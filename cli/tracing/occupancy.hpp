@@ -21,7 +21,8 @@ inline double theoretical_occupancy(const spool::Gpu& gpu, const spool::Work& la
     if (launch.registers != 0) {
         // A warp's registers all come from one scheduler's part of the file.
         const std::uint64_t schedulers = gpu.major == 6 && gpu.minor == 0 ? 2 : 4;
-        const std::uint64_t warps = gpu.unit_registers / schedulers / rounded_up(launch.registers * warp, register_step);
+        const std::uint64_t warps =
+            gpu.unit_registers / schedulers / rounded_up(launch.registers * warp, register_step);
         blocks = std::min(blocks, warps * schedulers / block_warps);
     }
     if (const std::uint64_t shared = launch.bytes + gpu.reserved_shared_bytes; shared != 0) {

@@ -1,4 +1,4 @@
-// What the plug-in uses of CUPTI, and of the driver. tests/tracing checks all of it against NVIDIA's headers.
+// What the plug-in uses of CUPTI, and of the driver. tests/watching checks all of it against NVIDIA's headers.
 #pragma once
 
 #include <array>

@@ -40,9 +40,8 @@ Library open_known(const std::string& path) {
     Library functions{.path = path};
     HEDDLE_CUPTI_FUNCTIONS(HEDDLE_FIND)
     if (functions.cuptiGetVersion(&functions.version) != success || !is_known_version(functions.version)) {
-        throw std::runtime_error(
-            fmt::format("{} has API version {}, and this Heddle can read the records of {} only", path,
-                        functions.version, known_releases));
+        throw std::runtime_error(fmt::format("{} has API version {}, and this Heddle can read the records of {} only",
+                                             path, functions.version, known_releases));
     }
     std::ignore = handle.release();
     return functions;
@@ -64,8 +63,9 @@ Library open_cupti(const DriverFunctions& driver) {
         try {
             return open_known(loaded);
         } catch (const std::runtime_error& error) {
-            throw std::runtime_error(fmt::format(
-                "The program has loaded a CUPTI that cannot be used, and a process can have only one: {}.", error.what()));
+            throw std::runtime_error(
+                fmt::format("The program has loaded a CUPTI that cannot be used, and a process can have only one: {}.",
+                            error.what()));
         }
     }
     int driver_version = 0;
@@ -91,7 +91,9 @@ Library open_cupti(const DriverFunctions& driver) {
         "toolkit, or set {} to its file or folder.",
         chosen.empty() ? "in the program, Python's packages, a toolkit or the loader's path"
                        : fmt::format("in {}={}", chosen_variable, chosen),
-        refusals, major >= 13 ? fmt::format("'nvidia-cuda-cupti=={}.{}.*'", major, driver_version % 1000 / 10) : "nvidia-cuda-cupti-cu12",
+        refusals,
+        major >= 13 ? fmt::format("'nvidia-cuda-cupti=={}.{}.*'", major, driver_version % 1000 / 10)
+                    : "nvidia-cuda-cupti-cu12",
         major, chosen_variable));
 }
 

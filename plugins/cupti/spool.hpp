@@ -1,5 +1,5 @@
-// How the plug-in tells `heddle trace` what ran. Each traced process appends entries to a file of its own, so all that it
-// wrote survives however it ends. An entry is a Header, one of the structs below, and then its text, if it has any.
+// How the plug-in tells `heddle trace` what ran. Each traced process appends entries to a file of its own, so all that
+// it wrote survives however it ends. An entry is a Header, one of the structs below, and then its text, if it has any.
 #pragma once
 
 #include <array>

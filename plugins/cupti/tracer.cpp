@@ -21,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// A flush skips a buffer with unfinished work in it, so a busy program that is killed loses a buffer: keep it small.
-constexpr std::size_t buffer_bytes = 256 << 10;
+constexpr std::size_t buffer_bytes = 64 << 10;
 constexpr auto flush_period = 100ms;
 
 class Tracer {
@@ -39,7 +39,8 @@ private:
     void start_flushing();
     bool flush(bool is_last);
 
-    /// Nothing may be thrown into CUPTI or the program. A forked child has the parent's records, and must not repeat them.
+    /// Nothing may be thrown into CUPTI or the program. A forked child has the parent's records, and must not repeat
+    /// them.
     template <class Add>
     void spool(const Add& add) noexcept {
         if (getpid() != pid_) {
@@ -96,7 +97,8 @@ void Tracer::check(Result result, const char* call) const {
         const char* name = nullptr;
         cupti_.cuptiGetResultString(result, &name);
         throw std::runtime_error(fmt::format(
-            "{} of {} failed with {} ({}). Check that this CUPTI is as new as the GPU and no newer than the driver, and "
+            "{} of {} failed with {} ({}). Check that this CUPTI is as new as the GPU and no newer than the driver, "
+            "and "
             "that no other profiler is attached. HEDDLE_CUPTI chooses another, unless the program loads its own.",
             call, cupti_.path, name != nullptr ? name : "an error", result));
     }
@@ -110,14 +112,18 @@ bool Tracer::flush(bool is_last) {
     }
     has_ended_ = is_last;
     // The first record shows that cuInit has returned. CUPTI's own callbacks must not call the driver.
-    if (has_records_ && !knows_gpus_) {
+    const bool has_records = has_records_;
+    if (has_records && !knows_gpus_) {
         for (const auto& gpu : describe_gpus(driver_)) {
             spool([&] { writer_.add(gpu.first, gpu.second); });
             knows_gpus_ = true;
         }
     }
-    const bool is_flushed = !has_records_ || cupti_.cuptiActivityFlushAll(is_last ? flush_forced : 0) == success;
-    if (is_last && is_flushed) {
+    if (!is_last) {
+        if (has_records) {
+            cupti_.cuptiActivityFlushAll(0);
+        }
+    } else if (cupti_.cuptiActivityFlushAll(flush_forced) == success || !has_records_) {
         spool([&] {
             add_records(cupti_, {}, writer_);
             writer_.add(spool::End{});

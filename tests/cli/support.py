@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -39,6 +40,11 @@ def error_of(status, *words, **options):
     assert done.stdout == ""
     assert folder_contents() == before
     return done.stderr
+
+
+def stand_in(name):
+    """The folder of a library that pretends to be NVIDIA's."""
+    return Path(shutil.which("heddle")).resolve().parents[1] / "lib" / name
 
 
 def folder_contents():

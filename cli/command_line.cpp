@@ -10,6 +10,7 @@
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
 #include "tuning/parameters.hpp"
+#include "tuning/selection.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -92,9 +93,11 @@ std::string not_empty(Text text, Text option) {
 
 void add_common(CLI::App& app, CommonArguments& common) {
     app.add_option("--device", common.device, "Where to run; gpu never falls back")->type_name("auto|cpu|gpu[:N]");
-    add_option(app, "--units", "N", "Use only N of the CPU's threads",
+    add_option(app, "--units", "N", "Run in a partition of N SMs or CPU threads",
                [&](Text text) { common.units = parse_positive(text, "--units"); });
     app.add_flag("--json", common.json, "Print the result as JSON");
+    add_option(app, "--trace", "FILE", "Write what ran as Chrome trace JSON",
+               [&](Text text) { common.trace = not_empty(text, "--trace"); });
     add_option(app, "--plan", "FILE", "Keep tuning's choices in this file",
                [&](Text text) { common.plan = not_empty(text, "--plan"); });
     add_option(app, "--plan-mode", "MODE",
@@ -266,7 +269,7 @@ int obey(std::vector<std::string> words) {
     const auto command_in = [&](CLI::App& parent, Text name, Text help, std::function<void()> action) -> CLI::App& {
         return *parent.add_subcommand(name, help)->callback([&common, action = std::move(action)] {
             check_device_name(common.device);
-            action();
+            run_as_asked(common, action);
         });
     };
     const auto command = std::bind_front(command_in, std::ref(app));

@@ -3,9 +3,13 @@ foreach(example IN ITEMS demo plans saxpy)
     target_link_libraries(heddle-${example} PRIVATE Heddle::heddle)
 endforeach()
 
-# This one calls NVIDIA's libraries itself, so it alone needs a toolkit.
+# These call NVIDIA's libraries themselves, so they alone need a toolkit.
 find_package(CUDAToolkit QUIET)
 if(TARGET CUDA::cublasLt)
     add_executable(heddle-cublaslt cublaslt.cpp)
     target_link_libraries(heddle-cublaslt PRIVATE Heddle::heddle CUDA::cublasLt CUDA::cudart)
+endif()
+if(TARGET CUDA::cublas AND TARGET CUDA::cuda_driver)
+    add_executable(heddle-cublas cublas.cpp)
+    target_link_libraries(heddle-cublas PRIVATE Heddle::heddle CUDA::cublas CUDA::cuda_driver)
 endif()

@@ -16,6 +16,7 @@ struct CommonArguments {
     std::string device = "auto";
     std::uint32_t units = 0;
     bool json = false;
+    std::optional<std::string> trace;
     std::optional<std::string> plan;
     PlanMode plan_mode = PlanMode::automatic;
 };
@@ -85,7 +86,7 @@ void doctor_command(const CommonArguments& common);
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);
 
 inline Queue queue_of(const Device& device, const CommonArguments& common) {
-    return common.units == 0 ? device.queue() : device.create_queue(common.units);
+    return common.units == 0 ? device.queue() : device.split({common.units}).front().create_queue();
 }
 
 inline Device device_for(const CommonArguments& common, const CompileOptions& options) {

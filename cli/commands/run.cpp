@@ -81,23 +81,19 @@ Choice choose_quietly(const Tunable& tunable, const Grid& grid, Values values) {
     return tunable.choose_values(grid, values);
 }
 
-/// Only a module tells how the library read the variable, and a tunable kernel hands out none.
-bool environment_asks_for_checks(const Device& device) {
-    return !os::environment("HEDDLE_CHECK").empty() && device.compile("__global__ void nothing() {}").is_checked();
-}
-
 Outcome run_tuned(const CommonArguments& common, const RunArguments& arguments, const Device& device, const Grid& grid,
                   const Queue& queue, KernelArguments& files) {
     TunableOptions options = arguments.tuning;
     options.kernel = arguments.kernel;
     options.compile = arguments.compile;
     const Tunable tunable = Tunable::create_from_file(device, arguments.file, options);
-    const Kernel sample = compiled_on(device, [&] { return tunable.sample(); });
+    const Module module = warned(compiled_on(device, [&] { return tunable.sample_module(); }));
+    const Kernel sample = tunable.sample();
     const std::vector<heddle_value> values = files.upload(sample, queue);
     const Choice choice = choose_quietly(tunable, grid.on(queue), values);
     // The sample's template arguments need not be the chosen ones.
     return {.signature = arguments.kernel + std::string(sample.signature().substr(sample.name().size())),
-            .is_checked = arguments.compile.check || environment_asks_for_checks(device),
+            .is_checked = module.is_checked(),
             .milliseconds = timed_launch(tunable, grid, queue, values, common.json),
             .choice = choice};
 }

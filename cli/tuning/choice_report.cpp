@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "support/numbers.hpp"
-#include "tuning/parameters.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -35,8 +34,7 @@ Json json_of(const std::vector<std::string>& values, const Parameters& parameter
     return json;
 }
 
-std::string settings_text(const Candidate& candidate, const Parameters& parameters) {
-    std::vector<std::string> settings = values_in(candidate.tactic, parameters);
+std::string settings_text(std::vector<std::string> settings, const Parameters& parameters) {
     for (std::size_t place = 0; place < parameters.size(); ++place) {
         settings[place].insert(0, parameters[place].name + '=');
     }
@@ -65,7 +63,7 @@ void print_best(const Choice& choice, const Parameters& parameters) {
     }
     rows.front().insert(rows.front().end(), {"median (ms)", "runs"});
     for (const Trial& trial : std::span(timed).first(std::min(timed.size(), most_rows))) {
-        Row& row = rows.emplace_back(values_in(trial.candidate.tactic, parameters));
+        Row& row = rows.emplace_back(trial.values);
         row.insert(row.end(), {fmt::format("{:.4f}", trial.milliseconds), std::to_string(trial.samples)});
     }
     rows[1].emplace_back("chosen");
@@ -107,7 +105,7 @@ void print_dropped(const Choice& choice, const Parameters& parameters) {
         print(fmt::format("\nDropped {}:\n", counted(dropped, "candidate")));
     }
     for (const auto& [reason, first, others] : groups) {
-        print(fmt::format("  {}{}: {}\n", printable(settings_text(first->candidate, parameters)),
+        print(fmt::format("  {}{}: {}\n", printable(settings_text(first->values, parameters)),
                           others == 0 ? "" : fmt::format(" and {}", counted(others, "other")), printable(reason)));
     }
     if (unlisted != 0) {
@@ -120,7 +118,7 @@ void print_dropped(const Choice& choice, const Parameters& parameters) {
 Json describe_choice(const Choice& choice, const Parameters& parameters) {
     Json results = Json::array();
     for (const Trial& trial : choice.trials) {
-        results.push_back({{"values", json_of(values_in(trial.candidate.tactic, parameters), parameters)},
+        results.push_back({{"values", json_of(trial.values, parameters)},
                            {"median_ms", std::isnan(trial.milliseconds) ? Json() : Json(trial.milliseconds)},
                            {"runs", trial.samples},
                            {"dropped", trial.dropped.empty() ? Json() : Json(trial.dropped)}});
@@ -131,7 +129,7 @@ Json describe_choice(const Choice& choice, const Parameters& parameters) {
 }
 
 void print_choice(const Choice& choice, const Parameters& parameters) {
-    const std::string settings = printable(settings_text(choice.candidate, parameters));
+    const std::string settings = printable(settings_text(choice.values, parameters));
     if (choice.origin == ChoiceOrigin::replayed) {
         print(fmt::format("Replayed {} from the plan, with no timing.\n", settings));
     } else if (choice.origin == ChoiceOrigin::timed) {

@@ -1,7 +1,6 @@
 #include "tuning/parameters.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "support/failure.hpp"
 
@@ -32,22 +31,6 @@ TunableParameter parse_tuned_parameter(std::string_view text) {
     }
     std::ranges::transform(parameter.values, parameter.values.begin(), trimmed);
     return parameter;
-}
-
-std::vector<std::string> values_in(std::string_view tactic, const std::vector<TunableParameter>& parameters) {
-    // A tactic is NAME=VALUE, sorted, with blanks between. A value may hold blanks, so it ends at the next name.
-    std::map<std::string, std::size_t> places;
-    for (std::size_t place = 0; place < parameters.size(); ++place) {
-        places[parameters[place].name + '='] = place;
-    }
-    std::vector<std::string> values(parameters.size());
-    for (auto one = places.begin(); one != places.end(); ++one) {
-        const auto next = std::next(one);
-        tactic.remove_prefix(std::min(tactic.find('=') + 1, tactic.size()));
-        values[one->second] = next == places.end() ? tactic : tactic.substr(0, tactic.find(' ' + next->first));
-        tactic.remove_prefix(values[one->second].size());
-    }
-    return values;
 }
 
 }  // namespace heddle::cli

@@ -1,5 +1,7 @@
 #include "tuning/selection.hpp"
 
+#include <heddle/cpp/trace.hpp>
+
 #include "support/console.hpp"
 #include "support/failure.hpp"
 #include "support/outputs.hpp"
@@ -7,20 +9,32 @@
 namespace heddle::cli {
 namespace {
 
-void keep_apart(const CommonArguments& common, const std::vector<Path>& files) {
-    const std::string plan = common.plan.value_or(os::environment("HEDDLE_PLAN"));
+bool is_recording = false;
+
+/// `flag` is the value of `option`, which wins over `variable`.
+void keep_apart(const std::optional<std::string>& flag, const char* option, const char* variable,
+                const std::vector<Path>& files) {
+    const std::string own = flag.value_or(os::environment(variable));
     for (const Path& file : files) {
-        if (!plan.empty() && same_file(plan, file)) {
-            refuse(R"({} names "{}", but this command reads or writes "{}" too. Give the plan a file of its own.)",
-                   common.plan ? "--plan" : "HEDDLE_PLAN", plan, file.string());
+        if (!own.empty() && same_file(own, file)) {
+            refuse(R"({} names "{}", but this command reads or writes "{}" too. Give the {} a file of its own.)",
+                   flag ? option : variable, own, file.string(), std::string_view(option).substr(2));
         }
     }
+}
+
+std::string plan_of(const CommonArguments& common) {
+    return common.plan.value_or(os::environment("HEDDLE_PLAN"));
 }
 
 }  // namespace
 
 void use_plan(const CommonArguments& common, const std::vector<Path>& files, SelectorOptions options) {
-    keep_apart(common, files);
+    keep_apart(common.plan, "--plan", "HEDDLE_PLAN", files);
+    keep_apart(common.trace, "--trace", "HEDDLE_TRACE", files);
+    if (!plan_of(common).empty()) {
+        keep_apart(common.trace, "--trace", "HEDDLE_TRACE", {plan_of(common)});
+    }
     options.plan = common.plan;
     options.plan_mode = common.plan_mode;
     options.progress = [](std::string_view stage, double done) {
@@ -30,11 +44,36 @@ void use_plan(const CommonArguments& common, const std::vector<Path>& files, Sel
         show_tuning_progress(stage, done);
     };
     use_selector(Selector::create(options));
+    is_recording = common.plan_mode == PlanMode::record ||
+                   (common.plan_mode == PlanMode::automatic && os::environment("HEDDLE_PLAN_MODE") == "record");
 }
 
 void set_plan_aside(const CommonArguments& common, const std::vector<Path>& files) {
     use_plan(common, files);
     use_selector(Selector::create({.plan = ""}));
+}
+
+void run_as_asked(const CommonArguments& common, const std::function<void()>& command) {
+    if (common.trace && (std::filesystem::is_directory(*common.trace) ||
+                         !std::filesystem::is_directory(std::filesystem::absolute(*common.trace).parent_path()))) {
+        refuse("--trace must name a file in a folder that exists, but is \"{}\".", *common.trace);
+    }
+    const Trace trace = common.trace ? Trace::start() : Trace();
+    try {
+        command();
+    } catch (const Error& error) {
+        // What led up to a fault is what a trace is for.
+        if (common.trace && error.status() == HEDDLE_ERROR_FAULT) {
+            trace.write(*common.trace);
+        }
+        throw;
+    }
+    if (common.trace) {
+        trace.write(*common.trace);
+    }
+    if (is_recording && !std::filesystem::exists(plan_of(common))) {
+        merge_plans({}, plan_of(common));
+    }
 }
 
 }  // namespace heddle::cli

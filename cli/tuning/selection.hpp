@@ -1,6 +1,7 @@
-// The selector that a command runs under.
+// The plan and the trace that a command runs under.
 #pragma once
 
+#include <functional>
 #include <heddle/cpp/selector.hpp>
 #include <vector>
 
@@ -15,5 +16,8 @@ void use_plan(const CommonArguments& common, const std::vector<Path>& files = {}
 
 /// Checks the plan as use_plan does, but then runs without it.
 void set_plan_aside(const CommonArguments& common, const std::vector<Path>& files = {});
+
+/// Runs a command, and then writes its trace. A plan that was to be recorded exists afterwards, if only with no entry.
+void run_as_asked(const CommonArguments& common, const std::function<void()>& command);
 
 }  // namespace heddle::cli

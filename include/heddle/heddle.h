@@ -511,7 +511,9 @@ typedef struct heddle_choice_info {
 typedef struct heddle_trial_info {
     uint64_t size;
     const heddle_candidate* candidate;
-    const char* dropped; /* Why it cannot be chosen; "" if it can. */
+    const char* dropped;       /* Why it cannot be chosen; "" if it can. */
+    const char* const* values; /* As in heddle_choice_info. */
+    uint64_t value_count;
     double milliseconds; /* The median; NaN if it was dropped. */
     uint32_t samples;
 } heddle_trial_info;
@@ -587,6 +589,8 @@ HEDDLE_API heddle_status heddle_tunable_create_from_file(heddle_device* device, 
                                                          heddle_tunable** tunable);
 /* A candidate that compiles, to learn the parameters from: the first that does, and with no choice made. */
 HEDDLE_API heddle_status heddle_tunable_get_sample(heddle_tunable* tunable, heddle_kernel** kernel);
+/* That candidate's module, for its log. */
+HEDDLE_API heddle_status heddle_tunable_get_sample_module(heddle_tunable* tunable, heddle_module** module);
 /* Gives a __device__ or __constant__ variable these contents in every candidate, from now on. */
 HEDDLE_API heddle_status heddle_tunable_set_variable(heddle_tunable* tunable, const char* name,
                                                      const heddle_array* contents);

@@ -53,11 +53,14 @@ using namespace heddle::abi;
 
 heddle_choice::heddle_choice(std::shared_ptr<const tuning::Choice> made)
     : choice(std::move(made)), point(view_of(choice->point)), candidate(view_of(choice->candidate)) {
-    for (const tuning::Trial& trial : choice->trials) {
-        tried.push_back(view_of(trial.candidate));
-    }
     for (const std::string& value : choice->values) {
         values.push_back(value.c_str());
+    }
+    for (const tuning::Trial& trial : choice->trials) {
+        tried.push_back(view_of(trial.candidate));
+        for (const std::string& value : trial.values) {
+            values.push_back(value.c_str());
+        }
     }
 }
 
@@ -99,7 +102,7 @@ heddle_status heddle_choice_get_info(const heddle_choice* choice, heddle_choice_
                      .milliseconds = made.milliseconds(),
                      .tuning_seconds = made.tuning_seconds,
                      .values = choice->values.data(),
-                     .value_count = choice->values.size(),
+                     .value_count = made.values.size(),
                      .origin = made.origin},
                     "heddle_choice_get_info: info");
     });
@@ -112,6 +115,8 @@ heddle_status heddle_choice_get_trial(const heddle_choice* choice, uint64_t inde
         write_sized(info,
                     {.candidate = &choice->tried[index],
                      .dropped = trial.dropped.c_str(),
+                     .values = choice->values.data() + ((index + 1) * trial.values.size()),
+                     .value_count = trial.values.size(),
                      .milliseconds = trial.milliseconds,
                      .samples = trial.samples},
                     "heddle_choice_get_trial: info");

@@ -73,6 +73,15 @@ heddle_status heddle_tunable_get_sample(heddle_tunable* tunable, heddle_kernel**
     });
 }
 
+heddle_status heddle_tunable_get_sample_module(heddle_tunable* tunable, heddle_module** module) {
+    return guarded([&] {
+        heddle_module*& result = required(module, "heddle_tunable_get_sample_module: module");
+        result =
+            new heddle_module{required(tunable, "heddle_tunable_get_sample_module: tunable").tunable.sample().module,
+                              tunable->tunable.is_checked()};
+    });
+}
+
 heddle_status heddle_tunable_set_variable(heddle_tunable* tunable, const char* name, const heddle_array* contents) {
     return guarded([&] {
         required(name, "heddle_tunable_set_variable: name");

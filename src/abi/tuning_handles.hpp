@@ -20,7 +20,7 @@ struct heddle_choice {
     heddle_choice_point point;
     heddle_candidate candidate;
     std::vector<heddle_candidate> tried;
-    std::vector<const char*> values;
+    std::vector<const char*> values;  ///< The choice's, and then as many of each trial.
 };
 
 namespace heddle::abi {

@@ -4,6 +4,7 @@
 
 #include "core/cache.hpp"
 #include "core/record.hpp"
+#include "core/trace/trace.hpp"
 #include "cpu/plugin.hpp"
 
 namespace heddle::cpu {
@@ -70,6 +71,7 @@ std::string Variants::object_for(const plugin::Extent& block) const {
     if (std::optional<std::string> object = cache.read(key)) {
         return *std::move(object);
     }
+    const core::trace::Span span([&] { return core::trace::compile_of("machine code for " + kernel_.symbol); });
     const std::string object = reply_through(compiler_gate, [&](plugin::Reply into) {
         return plugin_functions().make_variant(request.data(), request.size(), into);
     });

@@ -38,7 +38,7 @@ EventHandle Timeline::mark() {
 }
 
 EventHandle Timeline::begin(trace::Record& record) {
-    record.start_ns = trace::now_ns();
+    record.queued_ns = record.start_ns = trace::now_ns();
     const std::scoped_lock lock(mutex_);
     return record.start_ns - queued_ns_.load(std::memory_order_relaxed) < burst_ns ? nullptr : mark();
 }

@@ -60,6 +60,7 @@ struct Trial {
     double milliseconds = std::numeric_limits<double>::quiet_NaN();
     std::uint32_t samples = 0;
     std::string dropped;
+    std::vector<std::string> values;
 };
 
 struct Choice {

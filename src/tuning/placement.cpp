@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/notice.hpp"
 #include "core/process.hpp"
+#include "core/thread_pool.hpp"
 #include "cpu/backend.hpp"
 #include "cuda/backend.hpp"
 #include "tuning/auto_choice.hpp"
@@ -116,6 +117,7 @@ void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
 Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job) {
     const char* name = task.name;
     const auto run_on = [&](core::Queue& queue, const char* reason) {
+        const core::Team::Scope scope(queue.team());
         order_after_buffers(name, queue, arrays);
         return Placement{&queue.device(), queue.units(), reason, job.run(queue, false)};
     };

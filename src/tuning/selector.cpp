@@ -1,9 +1,12 @@
 #include "tuning/selector.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cmath>
+#include <mutex>
 
 #include "core/cache.hpp"
 #include "core/process.hpp"
@@ -22,16 +25,21 @@ std::string digest_of(const Contest& contest) {
     return core::digest(record.bytes());
 }
 
-/// Never freed, so that calls during exit are safe. A forked child keeps its parent's.
-struct Used {
-    std::atomic<std::shared_ptr<Selector>> selector;
-    std::atomic<bool> is_set = false;
-};
-
-Used& used() {
-    static Used* const instance = new Used;
-    return *instance;
+/// Guards the process's selector and every selector's choices. It is held so briefly that a fork can wait for it.
+std::mutex& selectors_mutex() {
+    static std::mutex mutex;
+    [[maybe_unused]] static const int failed =
+        pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+    return mutex;
 }
+
+/// Never freed, so that calls during exit are safe. A forked child keeps its parent's.
+std::shared_ptr<Selector>& used() {
+    static auto* const selector = new std::shared_ptr<Selector>;
+    return *selector;
+}
+
+std::atomic<bool> is_any_used = false;
 
 struct Default {
     std::shared_ptr<Selector> selector = std::make_shared<Selector>(Selector::Options{});
@@ -62,7 +70,7 @@ bool Selector::is_plain() const {
 
 std::shared_ptr<const Choice> Selector::choose(Contest& contest) {
     const std::pair known(contest.point.key, digest_of(contest));
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(selectors_mutex());
     if (const auto made = made_.find(known); made != made_.end()) {
         return made->second;
     }
@@ -75,18 +83,42 @@ std::shared_ptr<const Choice> Selector::choose(Contest& contest) {
     }
     lock.unlock();
     try {
-        if (options_.report) {
-            options_.report(choice);
-        }
-        if (plan_ != nullptr) {
-            plan_->report(*choice);
-        }
+        tell_of(choice);
     } catch (...) {
         lock.lock();
         made_.erase(known);
         throw;
     }
     return choice;
+}
+
+heddle_choice_origin Selector::pin(const ChoicePoint& point, const std::function<void(const Identity&)>& adopt,
+                                   const std::function<Identity()>& find) {
+    const auto choice =
+        std::make_shared<Choice>(Choice{.point = point, .candidate_count = 1, .origin = HEDDLE_CHOICE_TIMED});
+    if (const Identity* recorded = plan_ == nullptr ? nullptr : plan_->recorded(point)) {
+        try {
+            adopt(*recorded);
+            choice->candidate.identity = *recorded;
+            choice->origin = HEDDLE_CHOICE_REPLAYED;
+        } catch (const core::Error& error) {
+            plan_->miss(point, "the recorded candidate cannot be used", error.what());
+        }
+    }
+    if (choice->origin != HEDDLE_CHOICE_REPLAYED) {
+        choice->candidate.identity = find();
+    }
+    tell_of(choice);
+    return choice->origin;
+}
+
+void Selector::tell_of(const std::shared_ptr<const Choice>& choice) {
+    if (options_.report) {
+        options_.report(choice);
+    }
+    if (plan_ != nullptr) {
+        plan_->report(*choice);
+    }
 }
 
 Choice Selector::decide(Contest& contest) const {
@@ -173,12 +205,14 @@ std::vector<std::size_t> Selector::permitted_in(const Contest& contest) const {
 }
 
 std::shared_ptr<Selector> current_selector() {
-    std::shared_ptr<Selector> selector = used().is_set ? used().selector.load() : nullptr;
-    return selector != nullptr ? selector : by_default.get().selector;
+    if (const std::scoped_lock lock(selectors_mutex()); used() != nullptr) {
+        return used();
+    }
+    return by_default.get().selector;
 }
 
 std::shared_ptr<Selector> deciding_selector() {
-    if (!used().is_set && !environment_asks_for_plan()) {
+    if (!is_any_used && !environment_asks_for_plan()) {
         return nullptr;
     }
     std::shared_ptr<Selector> selector = current_selector();
@@ -186,8 +220,10 @@ std::shared_ptr<Selector> deciding_selector() {
 }
 
 void use_selector(std::shared_ptr<Selector> selector) {
-    used().is_set = selector != nullptr;
-    used().selector = std::move(selector);
+    // The old one goes with the argument, after the lock, since its release may call the program.
+    const std::scoped_lock lock(selectors_mutex());
+    is_any_used = selector != nullptr;
+    used().swap(selector);
 }
 
 }  // namespace heddle::tuning

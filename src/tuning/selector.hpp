@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -35,6 +35,11 @@ public:
     /// The choice is prepared if it was made just now. Any thread may call it, and so may a trial.
     std::shared_ptr<const Choice> choose(Contest& contest);
 
+    /// For candidates that are too many to list. `adopt` takes the recorded one or throws; else `find` makes the
+    /// choice.
+    heddle_choice_origin pin(const ChoicePoint& point, const std::function<void(const Identity&)>& adopt,
+                             const std::function<Identity()>& find);
+
     /// Whether it always takes the first candidate that works, and tells nobody.
     bool is_plain() const;
     bool replays_a_plan_without(const std::string& name) const {
@@ -42,13 +47,14 @@ public:
     }
 
 private:
+    void tell_of(const std::shared_ptr<const Choice>& choice);
     Choice decide(Contest& contest) const;
     bool replay(Contest& contest, Choice& choice) const;
     std::vector<std::size_t> permitted_in(const Contest& contest) const;
 
     Options options_;
     std::unique_ptr<PlanKeeper> plan_;
-    std::mutex mutex_;
+
     /// By the key, and a digest of the source and the candidates.
     std::map<std::pair<Key, std::string>, std::shared_ptr<const Choice>> made_;
 };

@@ -3,7 +3,7 @@ target_sources(test-runtime PRIVATE support.cpp header_in_c.c)
 set_target_properties(test-runtime PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 set_source_files_properties(header_in_c.c PROPERTIES COMPILE_OPTIONS -pedantic-errors SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(test-runtime PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test-runtime PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(test-runtime PRIVATE nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 heddle_embed(test-runtime kernels.cu)
 
 # The driver's declarations are checked against a toolkit's header, or that of the wheel which ./dev installs.

@@ -46,6 +46,7 @@ struct Trial {
     std::string dropped;  ///< Why it cannot be chosen; empty if it can.
     double milliseconds;  ///< The median; NaN if it was dropped.
     std::uint32_t samples;
+    std::vector<std::string> values;  ///< As in Choice.
 };
 
 // NOLINTNEXTLINE(performance-enum-size): as in the C header.
@@ -90,7 +91,11 @@ inline Choice read(const heddle_choice* choice) {
                 .trials = {}};
     for (std::uint64_t index = 0; index < info.trial_count; ++index) {
         const auto trial = result_of<heddle_trial_info>(heddle_choice_get_trial, choice, index);
-        made.trials.push_back({read(*trial.candidate), trial.dropped, trial.milliseconds, trial.samples});
+        made.trials.push_back({read(*trial.candidate),
+                               trial.dropped,
+                               trial.milliseconds,
+                               trial.samples,
+                               {trial.values, trial.values + trial.value_count}});
     }
     return made;
 }

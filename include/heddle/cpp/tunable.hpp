@@ -53,6 +53,9 @@ public:
 
     /// A candidate that compiles, to learn the parameters from.
     Kernel sample() const { return Kernel(detail::result_of<heddle_kernel*>(heddle_tunable_get_sample, handle())); }
+    Module sample_module() const {
+        return Module(detail::result_of<heddle_module*>(heddle_tunable_get_sample_module, handle()));
+    }
 
     /// Gives a __device__ or __constant__ variable these contents in every candidate.
     void set_variable(const std::string& name, const Array& contents) const {

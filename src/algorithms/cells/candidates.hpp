@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "algorithms/cells/resident.hpp"
+#include "core/trace/trace.hpp"
 #include "cpu/simd_level.hpp"
 #include "tuning/choice.hpp"
 #include "tuning/selector.hpp"
@@ -75,6 +77,22 @@ const Tactic& choose_tactic(const tuning::Task& task, const core::Queue& queue, 
     };
     return menu.tactics[tuning::recall_or(selector, task, &queue.device(), queue.units(), std::cref(choose))];
 }
+
+/// While it lives, a trace shows this thread's work as that of a tactic.
+class Traced {
+public:
+    template <class Tactic>
+    Traced(const tuning::Task& task, const core::Queue& queue, const Tactic& tactic)
+        : running_([&] { return tuning::describe(tuning::Identity{implementation_of(queue, tactic), tactic.name}); }) {
+        if (core::trace::is_on() && is_cpu(queue)) {
+            span_.emplace([&] { return core::trace::built_in_on(queue, task.name); });
+        }
+    }
+
+private:
+    core::trace::Running running_;
+    std::optional<core::trace::Span> span_;
+};
 
 /// Appends the bytes of values that have no padding.
 template <class T>

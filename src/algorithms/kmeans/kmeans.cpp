@@ -60,6 +60,7 @@ Clusters run_on(core::Queue& queue, const tuning::Task& task, const Cells& cells
 
     Trials trials(queue, resident, labels, options, progress);
     const Tactic& tactic = chosen_tactic(task, queue, cells, options, trials);
+    const Traced traced(task, queue, tactic);
     std::optional<Clusters> clusters = solve(queue, tactic, resident, labels, options, progress);
     if (!clusters) {
         fail_for_no_data(cells);

@@ -82,6 +82,7 @@ const char* run_chosen(const tuning::Task& task, const core::Queue& queue, Part&
             total = run(tactic, std::min(task.problem_size, most_trial_cells_per_unit * queue.units()));
         },
         [&] { return bytes_of(total); });
+    const Traced traced(task, queue, chosen);
     total = run(chosen, task.problem_size);
     return implementation_of(queue, chosen);
 }

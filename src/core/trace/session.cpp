@@ -93,7 +93,7 @@ void add(const Record& record) noexcept {
     Traces& all = traces.get();
     const std::scoped_lock lock(all.mutex);
     for (Session* session : all.running) {
-        if (record.start_ns < session->start_ns_) {
+        if (record.queued_ns < session->start_ns_) {
             continue;
         }
         try {

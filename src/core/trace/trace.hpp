@@ -19,6 +19,7 @@ struct Record {
     const char* device = "";
     Track track{0, "compiles"};
     const char* candidate = "";
+    std::int64_t queued_ns = 0;
     std::int64_t start_ns = 0;
     std::int64_t duration_ns = 0;
     std::uint64_t bytes = 0;
@@ -58,7 +59,7 @@ public:
     explicit Span(const Describe& describe) {
         if (is_on()) [[unlikely]] {
             record_.emplace(describe());
-            record_->start_ns = now_ns();
+            record_->queued_ns = record_->start_ns = now_ns();
         }
     }
     ~Span() {

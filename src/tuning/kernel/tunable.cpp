@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/notice.hpp"
 #include "core/trace/trace.hpp"
+#include "cpu/plugin_interface.hpp"
 #include "tuning/kernel/kernel_contest.hpp"
 #include "tuning/plan/format.hpp"
 
@@ -66,6 +68,7 @@ Tunable::Tunable(core::Device& device, core::Source source, Options options, std
     : device_(device),
       default_queue_(device.default_queue()),
       name_(name_for(options, source.defines)),
+      is_checked_(std::ranges::count(source.flags, cpu::plugin::check_flag) != 0),
       tolerance_(options.tolerance),
       size_class_(options.size_class),
       selector_(std::move(selector)),
@@ -119,6 +122,10 @@ const Tunable::Settled& Tunable::settle(core::Queue& queue, std::uint32_t size_c
             contest.positions.push_back(space_.position(index));
         }
         settled->choice = selector_->choose(contest);
+    }
+    if (is_checked_ && settled->choice->origin == HEDDLE_CHOICE_TIMED) {
+        core::notice(fmt::format(
+            "{} was timed in checked mode, so its choice says little about the unchecked kernel's speed.", name_));
     }
     settled->build = builds_.get(settled->choice->index);
     settled->change = space_.shape(settled->choice->index);

@@ -27,7 +27,7 @@ public:
     Tunable& operator=(const Tunable&) = delete;
     ~Tunable();
 
-    const std::string& name() const { return name_; }
+    bool is_checked() const { return is_checked_; }
     /// The first candidate that compiles.
     Build sample();
     void set_variable(const std::string& name, const core::Array& contents);
@@ -52,6 +52,7 @@ private:
     core::Device& device_;
     std::shared_ptr<core::Queue> default_queue_;
     std::string name_;
+    bool is_checked_;
     std::optional<double> tolerance_;
     std::optional<std::uint32_t> size_class_;
     std::shared_ptr<Selector> selector_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/notice.hpp"
 #include "tuning/plan/file.hpp"
 #include "tuning/settings.hpp"
@@ -72,7 +73,8 @@ PlanKeeper::PlanKeeper(const std::filesystem::path& path, heddle_plan_mode mode)
     : path_(std::filesystem::absolute(path)),
       mode_(mode),
       recorded_(mode == HEDDLE_PLAN_REPLAY ? read_plan(path) : read_plan_if_present(path).value_or(Plan{})) {
-    if (mode == HEDDLE_PLAN_RECORD) {
+    // A preferred plan may be read-only, but a folder that is not there is a mistake.
+    if (mode == HEDDLE_PLAN_RECORD || !core::is_folder(path_.parent_path())) {
         check_writable(path);
     }
 }
@@ -90,9 +92,9 @@ bool PlanKeeper::replays_without(const std::string& name) const {
     return mode_ == HEDDLE_PLAN_REPLAY && nearest({.name = name}) == recorded_.end();
 }
 
-std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::span<const Candidate> candidates) const {
+const Identity* PlanKeeper::recorded(const ChoicePoint& point) const {
     if (mode_ == HEDDLE_PLAN_RECORD) {
-        return std::nullopt;
+        return nullptr;
     }
     const auto entry = nearest(point.key);
     if (entry == recorded_.end()) {
@@ -102,13 +104,22 @@ std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::spa
                                 fmt::join(parts_that_differ(entry->first, point.key), " and ")));
     } else if (entry->second.decision.source != point.source) {
         miss(point, "the source has changed");
-    } else if (const auto same = std::ranges::find(candidates, entry->second.decision.chosen, &Candidate::identity);
-               same != candidates.end()) {
-        return same - candidates.begin();
     } else {
-        miss(point, "the recorded candidate no longer exists, or has other formats",
-             some_of(candidates, point.key.formats));
+        return &entry->second.decision.chosen;
     }
+    return nullptr;
+}
+
+std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::span<const Candidate> candidates) const {
+    const Identity* chosen = recorded(point);
+    if (chosen == nullptr) {
+        return std::nullopt;
+    }
+    if (const auto same = std::ranges::find(candidates, *chosen, &Candidate::identity); same != candidates.end()) {
+        return same - candidates.begin();
+    }
+    miss(point, "the recorded candidate no longer exists, or has other formats",
+         some_of(candidates, point.key.formats));
     return std::nullopt;
 }
 

@@ -20,7 +20,8 @@ public:
 
     PlanKeeper(const std::filesystem::path& path, heddle_plan_mode mode);
 
-    /// The recorded candidate. Nothing if the choice is to be made anew.
+    // These two give the recorded candidate, or nothing if the choice is to be made anew.
+    const Identity* recorded(const ChoicePoint& point) const;
     std::optional<std::size_t> select(const ChoicePoint& point, std::span<const Candidate> candidates) const;
     /// The plan cannot be followed here. A replay fails, and a preferred plan gives notice.
     void miss(const ChoicePoint& point, const std::string& cause, const std::string& present = {}) const;

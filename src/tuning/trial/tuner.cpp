@@ -59,6 +59,7 @@ public:
                 continue;
             }
             trial.candidate = contest_.candidates[trial.index];
+            trial.values = contest_.values_of(trial.index);
             choice.trials.push_back(std::move(trial));
         }
         if (!winner) {

@@ -1,0 +1,54 @@
+"""--trace, HEDDLE_TRACE and --units."""
+
+import json
+from pathlib import Path
+
+import pytest
+from support import WRONG_CALL, error_of, report, run
+from tuned import add, is_one_launch, make_files
+
+
+@pytest.fixture(autouse=True)
+def files():
+    make_files()
+
+
+def events_in(file, category):
+    return [event for event in json.loads(Path(file).read_text())["traceEvents"] if event.get("cat") == category]
+
+
+@pytest.mark.parametrize(("flags", "env"), [(["--trace", "t.json"], {}), ([], {"HEDDLE_TRACE": "t.json"})])
+def test_a_tuned_launch_in_a_partition(device, flags, env):
+    result = report(*add("--tune", "block=64,128", "--units", 1, *flags, device=device), env=env)
+    assert is_one_launch()
+    *trials, last = events_in("t.json", "launch")
+    assert trials
+    assert all(trial["args"]["candidate"].endswith("on trial") for trial in trials)
+    assert last["args"]["candidate"].endswith(f"[block={result['choice']['block']}]")
+    assert last["args"]["block"] == [result["choice"]["block"], 1, 1]
+    assert last["args"]["units"] == result["units"] <= 8
+    assert last["dur"] > 0
+    assert events_in("t.json", "compile")
+    assert events_in("t.json", "copy")
+
+
+def test_a_program_that_knows_nothing_of_it_is_traced_to_its_end(device):
+    run(program="heddle-saxpy", env={"HEDDLE_DEVICE": device, "HEDDLE_TRACE": "t.json"})
+    [launch] = events_in("t.json", "launch")
+    assert (launch["name"], launch["args"]["grid"]) == ("saxpy", [1, 1, 1])
+    assert launch["dur"] > 0
+
+
+def test_a_trace_that_could_not_be_kept_is_refused_first():
+    assert "--trace" in error_of(WRONG_CALL, *add("--trace", "none/t.json"))
+    assert "of its own" in error_of(WRONG_CALL, *add("--trace", "p.json", "--plan", "p.json"))
+    assert "of its own" in error_of(WRONG_CALL, *add("--trace", add()[1]))
+
+
+def test_more_units_than_there_are(device):
+    assert "100000" in error_of(WRONG_CALL, *add("--units", 100000, device=device))
+
+
+def test_a_run_with_no_choice_records_a_plan_that_replays():
+    for mode in ("record", "replay"):
+        run(*add("--plan", "p.json", "--plan-mode", mode))

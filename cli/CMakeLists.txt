@@ -11,8 +11,8 @@ target_link_libraries(heddle-cli
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
 set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
-    commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp tuning/choice_report.cpp
-    PROPERTIES COMPILE_OPTIONS -O0)
+    commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp commands/watch.cpp
+    tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(heddle-cli heddle-cupti)
 
 # GDAL and its many libraries are slow to load and may be absent, so only this module links them.

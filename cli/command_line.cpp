@@ -214,6 +214,19 @@ void add_install(CLI::App& app, InstallArguments& install) {
     app.add_flag("--dry-run", install.dry_run, "Only say what would be installed, and where");
 }
 
+void add_watch(CLI::App& app, WatchArguments& watch) {
+    CLI::Option* flag = app.add_flag("--watch", watch.is_wanted, "Keep showing their load, memory, clocks and power");
+    add_option(app, "--interval", "SECONDS", "The time between samples; the default is 1", [&](Text text) {
+        watch.interval_seconds = parse_real(text, "--interval");
+        if (const bool fits = watch.interval_seconds >= 0.01 && watch.interval_seconds <= 86400; !fits) {
+            refuse("--interval must be from 0.01 to 86400 seconds, but is \"{}\".", text);
+        }
+    })->needs(flag);
+    add_option(app, "--count", "N", "Stop after N samples", [&](Text text) {
+        watch.count = parse_count(text, "--count", 1);
+    })->needs(flag);
+}
+
 void add_trace(CLI::App& app, TraceArguments& trace) {
     app.add_option("COMMAND", trace.misplaced, "After --: a program and its arguments")->type_name("");
     add_option(app, "-o,--output,--trace", "FILE", "Write a trace that Perfetto opens",
@@ -257,6 +270,7 @@ int obey(std::vector<std::string> words) {
     RunArguments run;
     CompileArguments compile;
     PlanArguments plan;
+    WatchArguments watch;
     TraceArguments trace;
     InstallArguments install;
     std::vector<std::string> operands;
@@ -279,7 +293,9 @@ int obey(std::vector<std::string> words) {
     add_compile(
         command("compile", "Compile CUDA source and list its kernels", [&] { compile_command(common, compile); }),
         compile);
-    command("devices", "List the CPU and the GPUs", [&] { devices_command(common); });
+    add_watch(command("devices", "List the CPU and the GPUs, or watch their load",
+                      [&] { watch.is_wanted ? watch_command(common, watch) : devices_command(common); }),
+              watch);
     command("dot", "Time a dot product on the CPU and the GPU", [&] { dot_command(common, operands); })
         .add_option("OPERAND", operands, "Two .npy files, or a length to generate")
         ->type_name("");

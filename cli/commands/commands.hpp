@@ -60,6 +60,12 @@ struct PlanArguments {
     MergeRule rule = MergeRule::refuse_conflicts;
 };
 
+struct WatchArguments {
+    bool is_wanted = false;
+    double interval_seconds = 1;
+    std::optional<std::uint64_t> count;
+};
+
 struct TraceArguments {
     std::vector<std::string> command;    ///< What follows --.
     std::vector<std::string> misplaced;  ///< What stands before it, and is no option.
@@ -75,6 +81,7 @@ void kmeans_command(const CommonArguments& common, const KMeansArguments& argume
 void run_command(const CommonArguments& common, const RunArguments& arguments);
 void compile_command(const CommonArguments& common, const CompileArguments& arguments);
 void devices_command(const CommonArguments& common);
+void watch_command(const CommonArguments& common, const WatchArguments& arguments);
 /// `operands` is nothing, a length, or two files.
 void dot_command(const CommonArguments& common, const std::vector<std::string>& operands);
 void plan_show_command(const CommonArguments& common, const PlanArguments& arguments);

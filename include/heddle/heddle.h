@@ -829,9 +829,10 @@ HEDDLE_API void heddle_trace_release(heddle_trace* trace);
 /* Of the whole device, whoever uses it. A figure that the device does not report is NaN. */
 typedef struct heddle_load {
     uint64_t size;
-    const char* source; /* What the figures come from. It lives as long as the monitor. */
-    double busy;        /* The share of the time in which any kernel ran, or the CPU's threads did. */
-    double sm_activity; /* The share of the SMs that had work, since the previous sample. */
+    const char* source;  /* What the figures come from. Both strings live as long as the monitor. */
+    const char* problem; /* Why the device's usual source cannot be read, or empty. */
+    double busy;         /* The share of the time in which any kernel ran, or the CPU's threads did. */
+    double sm_activity;  /* The share of the SMs that had work, since the previous sample over 100 ms ago. */
     double memory_used_bytes;
     double memory_bytes;
     double clock_mhz;

@@ -14,6 +14,7 @@
 #include <heddle/cpp/kmeans.hpp>
 #include <heddle/cpp/library.hpp>
 #include <heddle/cpp/module.hpp>
+#include <heddle/cpp/monitor.hpp>
 #include <heddle/cpp/partition.hpp>
 #include <heddle/cpp/plan.hpp>
 #include <heddle/cpp/queue.hpp>

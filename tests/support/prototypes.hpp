@@ -1,7 +1,12 @@
-// Compares Heddle's own declarations of a vendor's functions with the vendor's.
+// Compares Heddle's own declarations of a vendor's functions and structs with the vendor's.
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
+
+#define HEDDLE_EXPECT_FIELD(Ours, ours, Theirs, theirs)        \
+    EXPECT_EQ(offsetof(Ours, ours), offsetof(Theirs, theirs)); \
+    EXPECT_EQ(sizeof(Ours{}.ours), sizeof(Theirs{}.theirs))
 
 namespace heddle::testing {
 

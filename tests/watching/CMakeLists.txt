@@ -5,7 +5,7 @@ target_include_directories(test-watching PRIVATE ${PROJECT_SOURCE_DIR}/plugins $
 # HEDDLE_CUPTI_INCLUDE_DIR checks another release.
 file(GLOB wheel_headers ${PROJECT_SOURCE_DIR}/build/nvrtc/nvidia/*/include)
 set(toolkits $ENV{CUDA_HOME} /usr/local/cuda)
-foreach(header IN ITEMS cupti cuda)
+foreach(header IN ITEMS cupti cuda nvml)
     string(TOUPPER HEDDLE_${header}_INCLUDE_DIR folder)
     find_path(${folder} ${header}.h HINTS ${toolkits} ${wheel_headers} PATH_SUFFIXES include extras/CUPTI/include)
     if(${folder})
@@ -17,6 +17,7 @@ endforeach()
 
 # The command's tests load these, each from a folder of its own.
 add_custom_target(stand-ins)
+add_dependencies(stand-ins stand-in-driver)
 function(heddle_add_stand_in name source library version)
     add_library(${name} SHARED ${source})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/src)
@@ -27,4 +28,5 @@ function(heddle_add_stand_in name source library version)
     add_dependencies(stand-ins ${name})
 endfunction()
 heddle_add_stand_in(stand-in-cupti stand_in_cupti.cpp cupti 13)
+heddle_add_stand_in(stand-in-nvml stand_in_nvml.cpp nvidia-ml 1)
 heddle_add_stand_in(injecting-driver injecting_driver.cpp cuda 1)

@@ -40,10 +40,6 @@ using PeerCopy = CUpti_ActivityMemcpyPtoP5;
 using PeerCopy = CUpti_ActivityMemcpyPtoP4;
 #endif
 
-#define HEDDLE_EXPECT_FIELD(Ours, ours, Theirs, theirs)        \
-    EXPECT_EQ(offsetof(Ours, ours), offsetof(Theirs, theirs)); \
-    EXPECT_EQ(sizeof(Ours{}.ours), sizeof(Theirs{}.theirs))
-
 template <class Ours, class Theirs>
 void expect_time_and_place() {
     HEDDLE_EXPECT_FIELD(Ours, kind, Theirs, kind);

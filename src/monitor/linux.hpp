@@ -1,0 +1,29 @@
+// The loads that Linux itself reports. `root` holds proc/ and sys/.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "core/load.hpp"
+
+namespace heddle::monitor {
+
+/// Of all the machine's processors together, since it started.
+struct CpuTicks {
+    std::uint64_t busy = 0;
+    std::uint64_t all = 0;
+};
+
+std::optional<CpuTicks> cpu_ticks(const std::filesystem::path& root);
+
+/// Only the two figures of memory. Caches that can be dropped do not count as used.
+core::Load host_memory(const std::filesystem::path& root);
+
+/// The devfreq folder of a Jetson's GPU. Empty if there is none.
+std::filesystem::path jetson_gpu_folder(const std::filesystem::path& root);
+
+/// Only `busy` and the clock.
+core::Load jetson_load(const std::filesystem::path& folder);
+
+}  // namespace heddle::monitor

@@ -227,10 +227,10 @@ void add_watch(CLI::App& app, WatchArguments& watch) {
     })->needs(flag);
 }
 
-void add_trace(CLI::App& app, TraceArguments& trace) {
+void add_trace(CLI::App& app, CommonArguments& common, TraceArguments& trace) {
     app.add_option("COMMAND", trace.misplaced, "After --: a program and its arguments")->type_name("");
-    add_option(app, "-o,--output,--trace", "FILE", "Write a trace that Perfetto opens",
-               [&](Text text) { trace.output = not_empty(text, "The trace's file"); });
+    add_option(app, "-o,--output", "FILE", "The same as --trace",
+               [&](Text text) { common.trace = not_empty(text, "-o"); });
 }
 
 /// Takes what follows `trace ... --` out of `words`. CLI11 must not see it, since it would take [a,b] for a list.
@@ -314,9 +314,12 @@ int obey(std::vector<std::string> words) {
         ->allow_extra_args(false)
         ->type_name("");
     add_merge(command_in(plans, "merge", "Join plans into one", [&] { plan_merge_command(common, plan); }), plan);
-    add_trace(command("trace", "Run any program, and list the kernels that it launched",
-                      [&] { status = trace_command(common, trace); }),
-              trace);
+    // Not through command(), whose --trace would be of this process.
+    add_trace(*app.add_subcommand("trace", "Run any program, and list the kernels that it launched")->callback([&] {
+        check_device_name(common.device);
+        status = trace_command(common, trace);
+    }),
+              common, trace);
     command("doctor", "Check this machine, and say what to mend", [&] { doctor_command(common); });
     add_install(command("install-nvrtc", "Have pip fetch the CUDA compiler that suits the driver",
                         [&] { install_nvrtc_command(common, install); }),

@@ -69,7 +69,6 @@ struct WatchArguments {
 struct TraceArguments {
     std::vector<std::string> command;    ///< What follows --.
     std::vector<std::string> misplaced;  ///< What stands before it, and is no option.
-    std::optional<std::string> output;
 };
 
 struct InstallArguments {

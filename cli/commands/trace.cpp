@@ -31,13 +31,13 @@ void check_call(const CommonArguments& common, const TraceArguments& arguments) 
             "trace watches COMMAND's use of GPUs, and cannot apply --units, --plan or --device cpu to it. "
             "If they are COMMAND's own, put them after it.");
     }
-    if (!arguments.output) {
+    if (!common.trace) {
         return;
     }
-    check_writable(*arguments.output);
-    if (std::filesystem::exists(*arguments.output) &&
-        std::ranges::any_of(arguments.command, [&](const Path& word) { return same_file(word, *arguments.output); })) {
-        refuse("The trace would replace \"{}\", which the command names. Choose another file.", *arguments.output);
+    check_writable(*common.trace);
+    if (std::filesystem::exists(*common.trace) &&
+        std::ranges::any_of(arguments.command, [&](const Path& word) { return same_file(word, *common.trace); })) {
+        refuse("The trace would replace \"{}\", which the command names. Choose another file.", *common.trace);
     }
 }
 
@@ -140,7 +140,7 @@ int trace_command(const CommonArguments& common, const TraceArguments& arguments
         return status;
     }
     // The file comes first, since Ctrl-C may also have ended whatever reads stdout.
-    const bool is_written = arguments.output && write_trace(*arguments.output, *processes);
+    const bool is_written = common.trace && write_trace(*common.trace, *processes);
     const TraceSummary summary = summarise(*processes);
     if (common.json) {
         Json result = describe(summary);
@@ -149,14 +149,14 @@ int trace_command(const CommonArguments& common, const TraceArguments& arguments
             result["processes"].push_back(describe(process));
         }
         result["status"] = status;
-        result["trace"] = is_written ? Json(*arguments.output) : Json();
+        result["trace"] = is_written ? Json(*common.trace) : Json();
         print_json(result);
     } else {
         print_summary(summary);
     }
     say_what_is_missing(*processes);
 
-    const bool has_failed = (arguments.output && !is_written) ||
+    const bool has_failed = (common.trace && !is_written) ||
                             std::ranges::any_of(*processes, [](const auto& one) { return !one.problem.empty(); });
     return status == 0 && has_failed ? 1 : status;
 }

@@ -1,7 +1,6 @@
 #include "tracing/recording.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "support/failure.hpp"
 #include "tracing/kernel_names.hpp"
@@ -15,7 +14,7 @@ bool take(std::string_view& bytes, T& value) {
     if (bytes.size() < sizeof value) {
         return false;
     }
-    std::memcpy(&value, bytes.data(), sizeof value);
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
     bytes.remove_prefix(sizeof value);
     return true;
 }

@@ -36,7 +36,7 @@ private:
     static void on_exit();
 
     void check(Result result, const char* call) const;
-    void start_flushing();
+    static void start_flushing();
     bool flush(bool is_last);
 
     /// Nothing may be thrown into CUPTI or the program. A forked child has the parent's records, and must not repeat

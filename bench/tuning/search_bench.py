@@ -58,7 +58,7 @@ def brute_force(a: Matrix, b: Matrix) -> tuple[float, list[Configuration]]:
         SPACE,
         grid_div_x=["block_size_x", "COLUMNS"],
         grid_div_y=["block_size_y", "ROWS"],
-        lang="cupy",
+        lang="nvcuda",
         quiet=True,
     )
     seconds = time.perf_counter() - start
@@ -110,8 +110,8 @@ def compare(folder: Path) -> None:
 def main() -> None:
     if len(sys.argv) > 1 and sys.argv[1] not in WORK:
         return
-    if not all(importlib.util.find_spec(name) for name in ("cupy", "kernel_tuner")):
-        print(f"Left out {WORK}: it needs a GPU, with CuPy and Kernel Tuner.")
+    if not all(importlib.util.find_spec(name) for name in ("cupy", "cuda", "kernel_tuner")):
+        print(f"Left out {WORK}: it needs a GPU, with CuPy, cuda-bindings and Kernel Tuner.")
         return
     with tempfile.TemporaryDirectory() as folder:
         compare(Path(folder))

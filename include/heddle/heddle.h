@@ -703,7 +703,7 @@ typedef struct heddle_workload {
     const char* source;        /* Any text that changes when its work does, so that a plan can tell. */
     heddle_frame_callback run; /* Needed for planning and for heddle_scenarios_start. */
     void* user;
-    void (*release_user)(void* user); /* Called once, when the scenarios are released or the workload is refused. */
+    void (*release_user)(void* user); /* Called once, when `run` can no longer be called. */
 } heddle_workload;
 
 typedef struct heddle_scenario {
@@ -775,7 +775,7 @@ HEDDLE_API heddle_status heddle_scenarios_get_workload(heddle_scenarios* scenari
                                                        heddle_workload_info* info);
 HEDDLE_API heddle_status heddle_scenarios_get_assignment(heddle_scenarios* scenarios, const char* scenario,
                                                          const char* workload, heddle_assignment_info* info);
-/* Waits for the frames that are running. It must not be called from one. */
+/* Waits for the frames on its own threads. No other call on it may be running, and no frame may make this one. */
 HEDDLE_API void heddle_scenarios_release(heddle_scenarios* scenarios);
 
 /* ---- The trace ---- */
@@ -804,7 +804,8 @@ typedef struct heddle_trace_record {
     uint32_t grid[3];
     uint32_t block[3];
     uint32_t units;
-    uint32_t registers; /* Of a thread. */
+    uint32_t registers;   /* Of a thread. */
+    int32_t is_estimated; /* Its times are a share of those of the work around it, which came too fast to time apart. */
 } heddle_trace_record;
 
 typedef struct heddle_trace_info {

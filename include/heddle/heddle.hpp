@@ -19,6 +19,7 @@
 #include <heddle/cpp/plan.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
+#include <heddle/cpp/scenarios.hpp>
 #include <heddle/cpp/selector.hpp>
 #include <heddle/cpp/trace.hpp>
 #include <heddle/cpp/tunable.hpp>

@@ -28,7 +28,7 @@ std::vector<std::size_t> ask(heddle_select_callback select, void* user, const tu
 
 tuning::Selector::Options read_options(const heddle_selector_options& given) {
     tuning::Selector::Options options;
-    options.user = {given.user, given.release_user != nullptr ? given.release_user : +[](void*) {}};
+    options.user = owning(given.user, given.release_user);
     options.policy = given.policy;
     options.workspace_limit = optional_if(given.has_workspace_limit, given.workspace_limit);
     if (given.plan != nullptr) {

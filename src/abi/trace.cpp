@@ -46,7 +46,8 @@ heddle_status heddle_trace_get_record(heddle_trace* trace, uint64_t index, heddl
                      .grid = {known.grid[0], known.grid[1], known.grid[2]},
                      .block = {known.block[0], known.block[1], known.block[2]},
                      .units = known.units,
-                     .registers = known.registers},
+                     .registers = known.registers,
+                     .is_estimated = known.is_estimated ? 1 : 0},
                     "heddle_trace_get_record: record");
     });
 }

@@ -33,6 +33,11 @@ inline std::shared_ptr<tuning::Selector> selector_or_current(const heddle_select
     return selector != nullptr ? selector->selector : tuning::current_selector();
 }
 
+/// A callback's `user`, which `release` is given at the end unless it is null.
+inline std::shared_ptr<void> owning(void* user, void (*release)(void*)) {
+    return {user, release != nullptr ? release : +[](void*) {}};
+}
+
 inline std::string text_or(const char* text, const std::string& otherwise = {}) {
     return text != nullptr ? text : otherwise;
 }

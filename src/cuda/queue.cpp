@@ -148,7 +148,6 @@ public:
     void after(core::Event& event) override {
         const Context::Scope scope(context_);
         static_cast<Event&>(event).hold_back(stream_);
-        timeline_.interrupt();
     }
 
     void wait() override {
@@ -158,8 +157,8 @@ public:
             deliver_owed();
             report_loss();
         }
-        timeline_.interrupt();
         context_.wait(stream_);
+        timeline_.note_idle();
     }
 
 private:
@@ -179,8 +178,11 @@ private:
     }
 
     void download_now(core::Memory& memory, std::uint64_t offset, std::span<std::byte> destination) {
-        const auto timed = timed_copy("download", destination.size());
-        resources_.staging.download(stream_, use(memory) + offset, destination);
+        {
+            const auto timed = timed_copy("download", destination.size());
+            resources_.staging.download(stream_, use(memory) + offset, destination);
+        }
+        timeline_.note_idle();
     }
 
     void count_fill(Result result) {

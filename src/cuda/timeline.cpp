@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "core/error.hpp"
 
@@ -11,9 +10,10 @@ namespace {
 
 namespace trace = core::trace;
 
-/// Work that is queued this soon after the last has that one's end as its start, which saves an event.
-constexpr std::int64_t burst_ns = 10'000;
-constexpr std::size_t batch = 64;
+// A stream may have one piece of work marked in each such span, and save up for some more.
+constexpr std::int64_t ns_per_marking = 250'000;
+constexpr std::int64_t most_saved = 24;
+constexpr std::size_t batch = 128;
 /// The two clocks drift apart by some microseconds in that time.
 constexpr std::int64_t anchor_life_ns = 1'000'000'000;
 
@@ -38,60 +38,102 @@ EventHandle Timeline::mark() {
 }
 
 EventHandle Timeline::begin(trace::Record& record) {
-    record.queued_ns = record.start_ns = trace::now_ns();
+    const std::int64_t now = record.queued_ns = record.start_ns = trace::now_ns();
     const std::scoped_lock lock(mutex_);
-    return record.start_ns - queued_ns_.load(std::memory_order_relaxed) < burst_ns ? nullptr : mark();
+    if (paid_until_ns_ > now) {
+        return nullptr;
+    }
+    paid_until_ns_ = std::max(paid_until_ns_, now - (most_saved * ns_per_marking)) + ns_per_marking;
+    return mark();
 }
 
 void Timeline::end(const trace::Record& record, EventHandle start) noexcept {
     try {
         const std::scoped_lock lock(mutex_);
-        if (std::uncaught_exceptions() != 0 && start != nullptr) {
+        if (std::uncaught_exceptions() == 0) {
+            pending_.push_back({record, start, start != nullptr ? mark() : nullptr});
+            is_open_.store(start == nullptr, std::memory_order_relaxed);
+        } else if (start != nullptr) {
             spare_.push_back(start);
-        } else if (std::uncaught_exceptions() == 0) {
-            pending_.push_back({record, start, mark()});
-            if (pending_.size() % batch == 0) {
-                read_finished();
-            }
-            queued_ns_.store(trace::now_ns(), std::memory_order_relaxed);
         }
-    } catch (const std::exception&) {
-        interrupt();  // The context keeps a fault for the next call.
+        if (pending_.size() % batch == 0) {
+            while (read_marked() || read_unmarked()) {
+            }
+        }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the context keeps a fault for the next call.
     }
 }
 
-void Timeline::read_finished() {
-    for (; !pending_.empty(); pending_.pop_front()) {
-        auto& [record, start, end] = pending_.front();
-        const auto duration = nanoseconds_between(all_.context(), start != nullptr ? start : last_end_, end);
-        if (!duration) {
-            return;
-        }
-        record.start_ns = std::max(last_end_ns_, start != nullptr ? std::max(record.start_ns, all_.time_of(start)) : 0);
-        record.duration_ns = std::max<std::int64_t>(0, *duration);
-        last_end_ns_ = record.start_ns + record.duration_ns;
-        for (EventHandle used : {start, std::exchange(last_end_, end)}) {
-            if (used != nullptr) {
-                spare_.push_back(used);
-            }
-        }
-        trace::add(record);
+void Timeline::close() {
+    const std::scoped_lock lock(mutex_);
+    if (is_open_.exchange(false) && !pending_.empty()) {
+        pending_.back().idle_ns = trace::now_ns();
     }
+}
+
+void Timeline::add_first(std::int64_t start_ns, std::int64_t duration_ns) {
+    auto& [record, start, end, idle_ns] = pending_.front();
+    record.start_ns = start_ns;
+    record.duration_ns = std::max<std::int64_t>(0, duration_ns);
+    last_end_ns_ = record.start_ns + record.duration_ns;
+    trace::add(record);
+    if (start != nullptr) {
+        spare_.insert(spare_.end(), {start, end});
+    }
+    pending_.pop_front();
+}
+
+bool Timeline::read_marked() {
+    if (pending_.empty() || pending_.front().start == nullptr) {
+        return false;
+    }
+    const Pending& first = pending_.front();
+    const auto duration = nanoseconds_between(all_.context(), first.start, first.end);
+    if (duration) {
+        add_first(std::max({last_end_ns_, first.record.queued_ns, all_.time_of(first.start).value_or(0)}), *duration);
+    }
+    return duration.has_value();
+}
+
+bool Timeline::read_unmarked() {
+    const auto last =
+        std::ranges::find_if(pending_, [](const Pending& one) { return one.start != nullptr || one.idle_ns != 0; });
+    if (last == pending_.end() || pending_.front().start != nullptr) {
+        return false;
+    }
+    const bool ends_at_a_mark = last->start != nullptr;
+    const std::optional<std::int64_t> end_ns = ends_at_a_mark ? all_.time_of(last->start) : last->idle_ns;
+    for (auto left = last - pending_.begin() + (ends_at_a_mark ? 0 : 1); end_ns && left > 0; --left) {
+        const std::int64_t start_ns = std::max(last_end_ns_, pending_.front().record.queued_ns);
+        pending_.front().record.is_estimated = true;
+        add_first(start_ns, (*end_ns - start_ns) / left);
+    }
+    return end_ns.has_value();
 }
 
 void Timeline::settle() noexcept {
     Context& context = all_.context();
     const std::scoped_lock lock(mutex_);
-    interrupt();
     if (pending_.empty()) {
         return;
     }
     context.quietly([&] {
-        context.check(context.api().cuEventSynchronize(pending_.back().end), "wait for an event");
-        read_finished();
+        // A wrapped stream may be gone, but its queue has waited for it.
+        if (!Mark::end_of(stream_).is_known_finished()) {
+            context.wait(stream_);
+        }
+        if (pending_.back().end != nullptr) {
+            context.check(context.api().cuEventSynchronize(pending_.back().end), "wait for an event");
+        }
+        if (is_open_.exchange(false)) {
+            pending_.back().idle_ns = trace::now_ns();
+        }
+        while (read_marked() || read_unmarked()) {
+        }
     });
     // After a fault, all that is known is when each was queued.
     for (; !pending_.empty(); pending_.pop_front()) {
+        pending_.front().record.is_estimated = true;
         trace::add(pending_.front().record);
     }
 }
@@ -113,7 +155,7 @@ Timeline& Timelines::of(Stream& stream) {
     return timelines_.try_emplace(&stream, *this, stream).first->second;
 }
 
-std::int64_t Timelines::time_of(EventHandle event) {
+std::optional<std::int64_t> Timelines::time_of(EventHandle event) {
     const Api& api = context_.api();
     const std::scoped_lock lock(mutex_);
     if (anchor_ == nullptr) {
@@ -125,7 +167,8 @@ std::int64_t Timelines::time_of(EventHandle event) {
         context_.check(api.cuEventSynchronize(anchor_), "wait for an event");
         anchor_ns_ = trace::now_ns();
     }
-    return anchor_ns_ + nanoseconds_between(context_, anchor_, event).value_or(0);
+    const auto since = nanoseconds_between(context_, anchor_, event);
+    return since ? std::optional(anchor_ns_ + *since) : std::nullopt;
 }
 
 }  // namespace heddle::cuda

@@ -1,4 +1,6 @@
 // The GPU's own times for a trace. Events mark them, and are read later in batches, so that tracing waits for nothing.
+// An event costs about as much as a launch. So work that comes faster than events are allowed goes unmarked, and shares
+// the time between the marks around it.
 #pragma once
 
 #include <deque>
@@ -14,7 +16,7 @@ namespace heddle::cuda {
 
 class Timelines;
 
-/// One stream's. All but interrupt() need a Scope.
+/// One stream's. All but settle() need a Scope.
 class Timeline {
 public:
     /// Traces the work that is queued while it lives. `describe` gives the record, and is called only if a trace is on.
@@ -43,31 +45,39 @@ public:
 
     Timeline(Timelines& all, Stream& stream) : all_(all), stream_(stream) {}
 
-    /// The next work need not start when the last has ended.
-    void interrupt() { queued_ns_.store(0, std::memory_order_relaxed); }
+    /// The stream has just been seen idle, which ends its unmarked work.
+    void note_idle() {
+        if (is_open_.load(std::memory_order_relaxed)) [[unlikely]] {
+            close();
+        }
+    }
     /// Waits, and adds all its records to the trace.
     void settle() noexcept;
 
 private:
     struct Pending {
         core::trace::Record record;
-        EventHandle start;  ///< Null where the end of the one before stands for it.
+        EventHandle start;  ///< Both are null for unmarked work.
         EventHandle end;
+        std::int64_t idle_ns = 0;  ///< When the stream was seen idle after it, if it was.
     };
 
     EventHandle begin(core::trace::Record& record);
     void end(const core::trace::Record& record, EventHandle start) noexcept;
+    void close();
     // These need the lock.
     EventHandle mark();
-    void read_finished();
+    bool read_marked();
+    bool read_unmarked();
+    void add_first(std::int64_t start_ns, std::int64_t duration_ns);
 
     Timelines& all_;
     Stream& stream_;
-    std::atomic<std::int64_t> queued_ns_ = 0;
+    std::atomic<bool> is_open_ = false;  ///< Whether the last pending work has no known end.
     std::mutex mutex_;
     std::deque<Pending> pending_;
     std::vector<EventHandle> spare_;
-    EventHandle last_end_ = nullptr;
+    std::int64_t paid_until_ns_ = 0;
     std::int64_t last_end_ns_ = 0;
 };
 
@@ -78,8 +88,8 @@ public:
 
     Timeline& of(Stream& stream);
     Context& context() const { return context_; }
-    /// When an event that is done came, by the trace's clock. Needs a Scope.
-    std::int64_t time_of(EventHandle event);
+    /// When an event came, by the trace's clock. Nothing if it has yet to. Needs a Scope.
+    std::optional<std::int64_t> time_of(EventHandle event);
 
 private:
     Context& context_;

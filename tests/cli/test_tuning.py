@@ -102,7 +102,7 @@ def test_template_arguments_constraints_and_expressions(device):
     words += ["--constraint", "WARPS + ITEMS > 2", "--block-expr", "32 * WARPS", "--tile-expr", "32 * WARPS * ITEMS"]
     done = run(*words, "--shared-expr", "128 * WARPS", "--json", *(["--check"] if device == "cpu" else []))
     result = json.loads(done.stdout)
-    assert done.stderr == "" if device == "gpu" else "was timed in checked mode" in done.stderr
+    assert "was timed in checked mode" in done.stderr if device == "cpu" else done.stderr == ""
     assert reasons_in(result, "ITEMS") == {1: None, 4: None}
     assert result["candidates"] == 2
     assert result["kernel"].startswith("count<short, ITEMS>(")

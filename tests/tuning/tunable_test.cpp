@@ -133,8 +133,7 @@ TEST_P(Tunables, AReplayFollowsThePlanUntilTheSourceChanges) {
     EXPECT_THAT(replay(source, options, 600).values, ElementsAre("3", "64"));
 
     EXPECT_THAT([&] { replay(source, options, 512); }, refused(HEDDLE_ERROR_PLAN, "size class"));
-    EXPECT_THAT([&] { replay(source + "int more();", options, 600); },
-                refused(HEDDLE_ERROR_PLAN, "source has changed"));
+    EXPECT_THAT([&] { replay(source + "// More.", options, 600); }, refused(HEDDLE_ERROR_PLAN, "source has changed"));
     options.parameters[0].values = {"5"};
     EXPECT_THAT([&] { replay(source, options, 600); }, refused(HEDDLE_ERROR_PLAN, "no longer exists", "UNROLL=3"));
     write(folder / "step.cuh", "#define STEP 2\n");

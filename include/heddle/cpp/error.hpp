@@ -66,6 +66,8 @@ public:
 
     /// For calls of the C interface.
     T* handle() const { return handle_.get(); }
+    /// Leaves it empty, and the handle to the caller.
+    T* disown() { return handle_.release(); }
 
 private:
     struct Releaser {

@@ -15,13 +15,12 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// The optimum's figures are fitted to an H200 and its host. Lloyd's are estimates.
+/// Fitted to an H200 and its host.
 tuning::Cost cost_of(const Options& options) {
-    const double per_cell = options.method == HEDDLE_KMEANS_OPTIMAL ? 12e-9 : 40e-9;
-    const double passes = options.method == HEDDLE_KMEANS_OPTIMAL ? 1 : 60;
-    return {.cpu_seconds_per_cell = per_cell,
-            .gpu_seconds_per_cell = passes * 1e-11,
-            .gpu_seconds_per_call = passes * 80e-6};
+    if (options.method == HEDDLE_KMEANS_OPTIMAL) {
+        return {.cpu_seconds_per_cell = 12e-9, .gpu_seconds_per_cell = 1e-11, .gpu_seconds_per_call = 80e-6};
+    }
+    return {.cpu_seconds_per_cell = 60e-9, .gpu_seconds_per_cell = 6e-10, .gpu_seconds_per_call = 500e-6};
 }
 
 [[noreturn]] void fail_for_no_data(const Cells& cells) {

@@ -76,7 +76,7 @@ const char* run_chosen(const tuning::Task& task, const core::Queue& queue, Part&
     // Far more than the caches hold, so a trial on more cells would tell the same.
     constexpr std::uint64_t most_trial_cells_per_unit = std::uint64_t{1} << 25;
     const Tactic& chosen = choose_tactic(
-        task, queue, menu_for(queue, task.largest_size()),
+        task, queue, menu_for(queue, task.largest_size(), std::is_same_v<Part, double>),
         [&](const Tactic& tactic) { return workspace_of(queue, tactic, task.largest_size(), sizeof(Part)); },
         [&](const Tactic& tactic) {
             total = run(tactic, std::min(task.problem_size, most_trial_cells_per_unit * queue.units()));

@@ -30,9 +30,12 @@ std::uint64_t Tactic::parts_of(std::uint64_t cells) const {
     return divide_up(divide_up(cells, tile_cells), tiles);
 }
 
-Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells) {
+Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells, bool is_dot) {
     if (!is_cpu(queue)) {
-        return {on_gpu};
+        // With this many, larger blocks still fill the GPU, and leave the host fewer parts to add.
+        const bool is_large = cells / queue.units() >= std::uint64_t{1} << 19;
+        const std::size_t large_row = is_dot ? 2 : 3;
+        return {on_gpu, is_large ? large_row : 0};
     }
     // With few tasks for each thread, the last leave most threads idle. Fewer cells do not repay waking a thread.
     const Tactic& usual = on_cpu.front();

@@ -21,7 +21,7 @@ struct Tactic {
 };
 
 /// `cells` is the upper end of a size class.
-Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells);
+Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells, bool is_dot);
 
 /// The memory that the parts take.
 std::uint64_t workspace_of(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,

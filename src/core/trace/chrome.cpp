@@ -26,7 +26,7 @@ Json arguments_of(const Record& record) {
     const Json candidate = *record.candidate == '\0' ? Json() : Json(record.candidate);
     switch (record.kind) {
         case HEDDLE_TRACE_COMPILE: return Json::object();
-        case HEDDLE_TRACE_COPY: return {{"bytes", record.bytes}};
+        case HEDDLE_TRACE_COPY: return {{"bytes", record.bytes}, {"estimated", record.is_estimated}};
         case HEDDLE_TRACE_LAUNCH:
             return {{"grid", record.grid},
                     {"block", record.block},
@@ -34,7 +34,8 @@ Json arguments_of(const Record& record) {
                     {"shared_bytes", record.shared_bytes},
                     {"registers", record.registers == 0 ? Json() : Json(record.registers)},
                     {"occupancy", record.occupancy},
-                    {"candidate", candidate}};
+                    {"candidate", candidate},
+                    {"estimated", record.is_estimated}};
         default: return {{"units", record.units}, {"candidate", candidate}};
     }
 }

@@ -29,6 +29,7 @@ struct Record {
     std::array<std::uint32_t, 3> block{};
     std::uint32_t units = 0;
     std::uint32_t registers = 0;
+    bool is_estimated = false;
 };
 
 /// False once HEDDLE_TRACE has been read, and while no trace runs.

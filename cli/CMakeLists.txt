@@ -13,6 +13,8 @@ set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
     commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp commands/watch.cpp
     tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Its figures must not depend on whether the processor has a fused multiply-add.
+set_source_files_properties(zoning/report.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 add_dependencies(heddle-cli heddle-cupti)
 
 # GDAL and its many libraries are slow to load and may be absent, so only this module links them.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cfenv>
+#include <cstdint>
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -30,6 +31,14 @@ private:
 #ifdef __x86_64__
     // A switch would take as long as a small dot does.
     bool must_switch_ = (_mm_getcsr() | _MM_EXCEPT_MASK) != (_MM_MASK_MASK | _MM_EXCEPT_MASK);
+#elif defined(__aarch64__)
+    static std::uint64_t control_register() {
+        std::uint64_t fpcr = 0;
+        asm volatile("mrs %0, fpcr" : "=r"(fpcr));
+        return fpcr;
+    }
+
+    bool must_switch_ = control_register() != 0;
 #else
     bool must_switch_ = true;
 #endif

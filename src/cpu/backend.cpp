@@ -3,14 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-
-#include <fstream>
 #include <limits>
 
 #include "core/error.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/code.hpp"
 #include "cpu/compiler.hpp"
+#include "cpu/model_name.hpp"
 #include "cpu/queue.hpp"
 #include "cpu/simd_level.hpp"
 #include "cpu/topology.hpp"
@@ -30,16 +29,6 @@ public:
 private:
     std::shared_ptr<const core::Team> team_;
 };
-
-std::string model_name() {
-    std::ifstream facts("/proc/cpuinfo");
-    for (std::string line; std::getline(facts, line);) {
-        if (const auto colon = line.find(": "); line.starts_with("model name") && colon != std::string::npos) {
-            return line.substr(colon + 2);
-        }
-    }
-    return "CPU";
-}
 
 class Device final : public core::Device {
 public:

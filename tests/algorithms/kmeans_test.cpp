@@ -180,6 +180,9 @@ TEST_P(KMeans, TheCallersFloatingPointModeChangesNothing) {
 #ifdef __x86_64__
     constexpr unsigned flush_subnormals = 0x8040;
     _mm_setcsr(_mm_getcsr() | flush_subnormals);
+#elif defined(__aarch64__)
+    constexpr unsigned flush_subnormals = 1U << 24;
+    __builtin_aarch64_set_fpcr(__builtin_aarch64_get_fpcr() | flush_subnormals);
 #endif
     const KMeansResult result = kmeans(values, {.k = 4}, queue());
     const double product = dot(values, values, queue());

@@ -1,6 +1,7 @@
 #include "algorithms/kmeans/lloyd.hpp"
 
 #include <algorithm>
+#include <boost/multiprecision/cpp_bin_float.hpp>
 #include <cmath>
 #include <optional>
 #include <utility>
@@ -10,6 +11,9 @@
 
 namespace heddle::algorithms::kmeans {
 namespace {
+
+/// No sum of products of doubles overflows it. A long double has more digits on Arm, which could change the last step.
+using Extended = boost::multiprecision::cpp_bin_float_double_extended;
 
 std::vector<double> first_centres(const Histogram& histogram, const Options& options) {
     std::vector<double> centres;
@@ -96,12 +100,12 @@ private:
         if (options_.precision == 0 || before.size() != centres_.size()) {
             return false;
         }
-        long double motion = 0;
-        long double magnitude = 0;
+        Extended motion = 0;
+        Extended magnitude = 0;
         for (std::size_t index = 0; index < before.size(); ++index) {
-            const long double centre = centres_[index];
-            motion += std::abs((centre - before[index]) * options_.scale);
-            magnitude += std::abs((centre * options_.scale) + options_.offset);
+            const Extended centre = centres_[index];
+            motion += abs((centre - before[index]) * options_.scale);
+            magnitude += abs((centre * options_.scale) + options_.offset);
         }
         return motion <= options_.precision * magnitude;
     }

@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake)
 
 add_library(heddle_test_support INTERFACE)
 target_include_directories(heddle_test_support INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -75,6 +75,7 @@ need_decimal_comma_locale() {
 library_packages=(c++:g++ cmake:cmake ninja:ninja-build libboost-dev libfmt-dev libxxhash-dev nlohmann-json3-dev)
 plugin_packages=(libboost-context-dev libclang-19-dev libzstd-dev llvm-19-dev zlib1g-dev)
 cli_packages=(libcli11-dev libgdal-dev)
+arm_packages=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu libcli11-dev)
 test_packages=(libgmock-dev libgtest-dev)
 
 # With paths made relative, every checkout shares ccache's results.
@@ -113,6 +114,13 @@ build_for_development() {
     compile "$build" "$@"
 }
 
+# build_for_arm PRESET TARGET... cross-builds them into build/arm, with the library and the command.
+build_for_arm() {
+    need "${library_packages[@]}" "${arm_packages[@]}"
+    configure "$1"
+    compile "$build/arm" heddle-product "${@:2}"
+}
+
 # copy_stripped FOLDER PATH... copies programs and libraries from build/ to the same places under FOLDER.
 copy_stripped() {
     (cd "$build" && cp --archive --parents --target-directory "$1" "${@:2}")
@@ -122,8 +130,9 @@ copy_stripped() {
     done < <(elf_files "$1")
 }
 
+# install_product PREFIX [FOLDER]
 install_product() {
-    cmake --install "$build" --prefix "$1" --strip >/dev/null
+    cmake --install "${2:-$build}" --prefix "$1" --strip >/dev/null
 }
 
 elf_files() {

@@ -4,7 +4,9 @@ set -euo pipefail
 source tools/building.sh
 source tools/running.sh
 
-suites=(core cli asan tsan)
+suites=(core cli asan tsan arm)
+# tests/arm/NAME.filter lists the tests of each that run under emulation.
+arm_programs=(test-algorithms test-runtime)
 
 need_nvrtc() {
     if [[ -z ${HEDDLE_NVRTC:-} ]] && ! compgen -G "${CUDA_HOME:-/usr/local/cuda}/lib64/libnvrtc.so.*" >/dev/null; then
@@ -31,6 +33,21 @@ run_sanitized() {
     run_ctest "$build/$1" "${launcher[@]}"
 }
 
+run_emulated() {
+    local program filter status=0 emulated=$build/arm/emulated
+    mkdir -p "$emulated"
+    for program in heddle "${arm_programs[@]}"; do
+        ln --symbolic --relative --force tools/emulate_arm.sh "$emulated/$program"
+    done
+    for program in "${arm_programs[@]}"; do
+        filter=$(grep --invert-match '^#' "tests/arm/$program.filter" | paste --serial --delimiters :)
+        GTEST_FILTER=${GTEST_FILTER:-$filter} timeout 1200 "$emulated/$program" --gtest_brief=1 || status=1
+    done
+    HEDDLE_ARM_COMMAND=$emulated/heddle "$python" -m pytest tests/arm --junitxml "$reports/arm.xml" \
+        --basetemp "$scratch/arm" --override-ini 'pythonpath=bench/builtins tests/cli' || status=1
+    return $status
+}
+
 run_suite() {
     local run
     case $1 in
@@ -51,6 +68,13 @@ run_suite() {
             compile "$build/$1" all
             ln --symbolic --relative --force "$build/$cpu_plugin" "$build/$1/$cpu_plugin"
             run=(run_sanitized "$1")
+            ;;
+        arm)
+            need qemu-aarch64:qemu-user googletest
+            need_python test
+            build_for_development heddle-cli
+            build_for_arm arm-tests "${arm_programs[@]}"
+            run=(run_emulated)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

@@ -1,0 +1,15 @@
+# Gives GTest::gmock and GTest::gtest_main. A cross-build cannot link this machine's, so it compiles Debian's sources.
+if(NOT CMAKE_CROSSCOMPILING)
+    find_package(GTest REQUIRED GLOBAL)
+    return()
+endif()
+
+find_path(GOOGLETEST_SOURCES googletest/src/gtest-all.cc PATHS /usr/src/googletest REQUIRED)
+set(gtest ${GOOGLETEST_SOURCES}/googletest)
+set(gmock ${GOOGLETEST_SOURCES}/googlemock)
+add_library(googletest STATIC ${gtest}/src/gtest-all.cc ${gtest}/src/gtest_main.cc ${gmock}/src/gmock-all.cc)
+target_include_directories(googletest SYSTEM PUBLIC ${gtest}/include ${gmock}/include PRIVATE ${gtest} ${gmock})
+target_compile_options(googletest PRIVATE -O0 -w)
+target_link_libraries(googletest PUBLIC Threads::Threads)
+add_library(GTest::gmock ALIAS googletest)
+add_library(GTest::gtest_main ALIAS googletest)

@@ -1,5 +1,5 @@
 // Runs a bfloat16 cuBLAS product inside partitions, at both steps. Its time follows their SMs.
-#include <cublas_v2.h>
+#include <cublasLt.h>
 #include <cuda.h>
 
 #include <bit>
@@ -7,6 +7,7 @@
 #include <heddle/heddle.hpp>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -19,34 +20,80 @@ void must(int status) {
     }
 }
 
-/// Squares a matrix of ones, and gives the milliseconds.
-double square_in(const heddle::Queue& queue) {
-    const heddle::Buffer<heddle::BFloat16> ones(queue, cells);
-    const heddle::Buffer<float> square(queue, cells);
-    ones.fill(1);
+/// Squares a matrix on a queue's stream. cuBLASLt's descriptions last as long as the program.
+class Squaring {
+public:
+    explicit Squaring(const heddle::Queue& queue)
+        : input(queue, cells), output(queue, cells), stream_(static_cast<CUstream>(queue.cuda_handles().stream)) {
+        must(cublasLtCreate(&library_));
+        must(cublasLtMatmulDescCreate(&operation_, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+        const auto sms = static_cast<std::int32_t>(queue.units());
+        must(cublasLtMatmulDescSetAttribute(operation_, CUBLASLT_MATMUL_DESC_SM_COUNT_TARGET, &sms, sizeof sms));
+        must(cublasLtMatrixLayoutCreate(&halves_, CUDA_R_16BF, side, side, side));
+        must(cublasLtMatrixLayoutCreate(&floats_, CUDA_R_32F, side, side, side));
+    }
 
-    // cuBLAS sizes its kernels and their clusters for the context that is current.
-    const heddle_cuda_handles handles = queue.cuda_handles();
-    must(cuCtxPushCurrent(static_cast<CUcontext>(handles.context)));
-    cublasHandle_t cublas = nullptr;
-    must(cublasCreate(&cublas));
-    must(cublasSetStream(cublas, static_cast<CUstream>(handles.stream)));
-    must(cublasSetSmCountTarget(cublas, static_cast<int>(queue.units())));
-    const auto multiply = [&] {
+    /// cuBLAS's first choice may need larger clusters than a partition at the finest step can run. That launch fails
+    /// at once and does no harm, so this takes the first that starts.
+    cublasLtMatmulAlgo_t choose() const {
+        cublasLtMatmulPreference_t preference = nullptr;
+        must(cublasLtMatmulPreferenceCreate(&preference));
+        std::vector<cublasLtMatmulHeuristicResult_t> offers(32);
+        int count = 0;
+        must(cublasLtMatmulAlgoGetHeuristic(library_, operation_, halves_, halves_, floats_, floats_, preference,
+                                            static_cast<int>(offers.size()), offers.data(), &count));
+        must(cublasLtMatmulPreferenceDestroy(preference));
+        offers.resize(count);
+        for (const cublasLtMatmulHeuristicResult_t& offer : offers) {
+            if (run(offer.algo) == CUBLAS_STATUS_SUCCESS) {
+                return offer.algo;
+            }
+            std::puts("DEBUG refused");
+        }
+        for (cublasLtMatmulHeuristicResult_t& offer : offers) {
+            const std::uint16_t none = CUBLASLT_CLUSTER_SHAPE_1x1x1;
+            must(cublasLtMatmulAlgoConfigSetAttribute(&offer.algo, CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID, &none,
+                                                      sizeof none));
+            if (run(offer.algo) == CUBLAS_STATUS_SUCCESS) {
+                std::puts("DEBUG no cluster");
+                return offer.algo;
+            }
+        }
+        throw std::runtime_error("None of cuBLAS's algorithms runs in this partition.");
+    }
+
+    cublasStatus_t run(const cublasLtMatmulAlgo_t& algorithm) const {
         const float one = 1;
         const float zero = 0;
-        const auto* input = std::bit_cast<const void*>(ones.info().address);
-        must(cublasGemmEx(cublas, CUBLAS_OP_T, CUBLAS_OP_N, side, side, side, &one, input, CUDA_R_16BF, side, input,
-                          CUDA_R_16BF, side, &zero, std::bit_cast<void*>(square.info().address), CUDA_R_32F, side,
-                          CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
-        return queue.record();
-    };
-    const heddle::Event warm = multiply();
-    const double milliseconds = multiply().milliseconds_since(warm);
-    must(cublasDestroy(cublas));
+        const auto* from = std::bit_cast<const void*>(input.info().address);
+        auto* to = std::bit_cast<void*>(output.info().address);
+        return cublasLtMatmul(library_, operation_, &one, from, halves_, from, halves_, &zero, to, floats_, to, floats_,
+                              &algorithm, nullptr, 0, stream_);
+    }
+
+    heddle::Buffer<heddle::BFloat16> input;
+    heddle::Buffer<float> output;
+
+private:
+    CUstream stream_;
+    cublasLtHandle_t library_ = nullptr;
+    cublasLtMatmulDesc_t operation_ = nullptr;
+    cublasLtMatrixLayout_t halves_ = nullptr;
+    cublasLtMatrixLayout_t floats_ = nullptr;
+};
+
+/// Squares a matrix of ones, and gives the milliseconds.
+double square_in(const heddle::Queue& queue) {
+    must(cuCtxPushCurrent(static_cast<CUcontext>(queue.cuda_handles().context)));
+    const Squaring squaring(queue);
+    const cublasLtMatmulAlgo_t algorithm = squaring.choose();
+    squaring.input.fill(1);
+    const heddle::Event start = queue.record();
+    must(squaring.run(algorithm));
+    const double milliseconds = queue.record().milliseconds_since(start);
     must(cuCtxPopCurrent(nullptr));
 
-    if (heddle::min(square) != side || heddle::max(square) != side) {
+    if (heddle::min(squaring.output) != side || heddle::max(squaring.output) != side) {
         throw std::runtime_error("The product is wrong.");
     }
     return milliseconds;

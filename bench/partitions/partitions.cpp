@@ -91,6 +91,41 @@ void beside_a_hog(Suite& suite, const Device& gpu, const Module& module) {
     Suite::report(work, apart, "a priority stream", p99_beside(suite, busy, gpu.wrap(urgent), &plain_hog));
 }
 
+/// Between one camera and six, each in a partition, beside background work.
+void switching(Suite& suite, const Device& device, const Module& module) {
+    const std::string work = fmt::format("switch of scenario, {}", device.id());
+    if (!suite.wants(work)) {
+        return;
+    }
+    const Kernel nothing = module.kernel("nothing");
+    const Frame frame = [&](const Queue& queue, std::uint64_t) { nothing.launch(Grid(1, 32).on(queue), nullptr); };
+    const Scenarios scenarios(device);
+    const std::uint32_t partitions = std::min(7U, device.groups().count);
+    std::vector<Share> many(partitions, Share{1});
+    many.back() = {0, {"background"}};
+    const Queue background = scenarios.add_workload({.name = "background", .run = frame});
+    for (std::uint32_t camera = 0; camera < 6; ++camera) {
+        scenarios.add_workload({.name = std::to_string(camera), .period_ms = 33, .run = frame});
+        many[camera % partitions].workloads.push_back(std::to_string(camera));
+    }
+    scenarios.add_mapped("one", {{0, {"0", "background"}}});
+    scenarios.add_mapped("six", many);
+    scenarios.prepare();
+    std::vector<double> times;
+    for (int turn = 0; turn < 1000; ++turn) {
+        const std::string name = turn % 2 == 0 ? "six" : "one";
+        times.push_back(seconds_of([&] { scenarios.switch_to(name); }));
+        suite.check(background.units() == scenarios.assignment(name, "background").units, work);
+        for (const char* workload : {"background", "0", "1", "2", "3", "4", "5"}) {
+            scenarios.run_frame(workload);
+        }
+    }
+    std::ranges::sort(times);
+    Suite::print(fmt::format("{:<48} median {}, 99th percentile {} | target under 100 us: {}", work,
+                             format_seconds(times[499]), format_seconds(times[989]),
+                             times[989] < 100e-6 ? "met" : "NOT MET"));
+}
+
 void tracing(Suite& suite, const Device& device, const Module& module, bool waits) {
     const std::string work = fmt::format("trace of a launch{}, {}", waits ? " and its wait" : "", device.id());
     if (!suite.wants(work)) {
@@ -116,6 +151,7 @@ void tracing(Suite& suite, const Device& device, const Module& module, bool wait
 
 void rows(Suite& suite) {
     tracing(suite, Device::cpu(), Device::cpu().compile(source), false);
+    switching(suite, Device::cpu(), Device::cpu().compile(source));
     if (!Suite::has_gpu()) {
         return;
     }
@@ -126,6 +162,7 @@ void rows(Suite& suite) {
         probe(suite, gpu, module, {2, 6, 10, 0, 22}, step);
     }
     beside_a_hog(suite, gpu, module);
+    switching(suite, gpu, module);
     tracing(suite, gpu, module, false);
     tracing(suite, gpu, module, true);
 }

@@ -2,13 +2,16 @@
 
 #include <sys/prctl.h>
 
+#include <algorithm>
+
 #include "core/notice.hpp"
 
 namespace heddle::scenario {
 namespace {
 
-/// A sleeping thread wakes up to about this late, so it sleeps less and spins for the rest.
-constexpr std::chrono::microseconds wake_early{150};
+// A sleeping thread wakes late, so it sleeps less and spins for the rest. How much less follows its recent wakes.
+constexpr std::chrono::microseconds least_lead{150};
+constexpr std::chrono::microseconds most_lead{2000};
 
 Clock::duration duration_of(double milliseconds) {
     return std::chrono::duration_cast<Clock::duration>(Milliseconds(milliseconds));
@@ -58,11 +61,16 @@ void Runner::check() const {
 }
 
 bool Runner::sleep_until(Clock::time_point due) {
+    thread_local Clock::duration lead = least_lead;
+    const Clock::time_point wake = due - lead;
+    const bool sleeps = Clock::now() < wake;
     std::unique_lock lock(mutex_);
-    if (ending_.wait_until(lock, due - wake_early, [&] { return due > last_due_; })) {
+    if (ending_.wait_until(lock, wake, [&] { return due > last_due_; })) {
         return false;
     }
     lock.unlock();
+    const Clock::duration late = sleeps ? Clock::now() - wake : Clock::duration::zero();
+    lead = std::clamp<Clock::duration>(std::max(2 * late, lead - (lead / 256)), least_lead, most_lead);
     while (Clock::now() < due) {
         std::this_thread::yield();
     }

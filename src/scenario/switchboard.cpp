@@ -86,11 +86,11 @@ void Switchboard::switch_to(const Seating& seating) {
     move_the_idle();
 }
 
-/// Two frames may run at once only in one partition, or in two that share no unit.
+/// Two frames may run at once only where they share no unit, or the present mapping gives both that partition.
 bool Switchboard::may_start(const Seat& seat) const {
     return !seat.is_held && !seat.running && std::ranges::none_of(seats_, [&](const Seat& other) {
-        return other.running && other.running->range != seat.place.range &&
-               other.running->range.overlaps(seat.place.range);
+        return other.running && other.running->range.overlaps(seat.place.range) &&
+               other.running->queue != other.place.queue;
     });
 }
 

@@ -10,9 +10,9 @@ target_link_libraries(heddle-cli
     PRIVATE heddle CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
-set_source_files_properties(command_line.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
-    commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp commands/watch.cpp
-    tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(command_line.cpp options.cpp commands/devices.cpp commands/doctor.cpp
+    commands/install_nvrtc.cpp commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp
+    commands/watch.cpp tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Its figures must not depend on whether the processor has a fused multiply-add.
 set_source_files_properties(zoning/report.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 add_dependencies(heddle-cli heddle-cupti)

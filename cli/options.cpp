@@ -1,0 +1,221 @@
+#include "options.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <limits>
+
+#include "support/failure.hpp"
+#include "support/numbers.hpp"
+#include "tuning/parameters.hpp"
+
+namespace heddle::cli {
+namespace {
+
+using Text = const std::string&;
+
+/// Values are read by this program's own rules: CLI11 would take 010 for eight, and has no word on a range.
+CLI::Option* add_option(CLI::App& app, Text name, Text value_name, Text help, const std::function<void(Text)>& take) {
+    return app.add_option_function<std::string>(name, take, help)->type_name(value_name);
+}
+
+CLI::Option* add_repeatable(CLI::App& app, Text name, Text value_name, Text help, std::vector<std::string>& values) {
+    return app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+std::uint32_t parse_positive(Text text, Text option) {
+    return static_cast<std::uint32_t>(parse_count(text, option, 1, std::numeric_limits<std::uint32_t>::max()));
+}
+
+void add_extent(CLI::App& app, Text name, Text value_name, Text help, std::optional<Extent>& extent) {
+    add_option(app, name, value_name, help, [&extent, name](Text text) {
+        std::vector<std::uint64_t> sizes = parse_counts(text, name);
+        if (sizes.size() > 3 || std::ranges::count(sizes, 0) != 0) {
+            refuse("{} takes one, two or three sizes of 1 or more, but is \"{}\".", name, text);
+        }
+        sizes.resize(3, 1);
+        extent.emplace(sizes[0], sizes[1], sizes[2]);
+    });
+}
+
+/// The library judges the range, so that it is stated once.
+std::uint32_t parse_zone_count(Text text) {
+    const std::optional<std::uint32_t> count = parse_as<std::uint32_t>(text);
+    if (!count) {
+        refuse("-k must be a number of zones, such as 5, but is \"{}\".", text);
+    }
+    return *count;
+}
+
+std::uint32_t parse_cuda_version(std::string_view text) {
+    const std::size_t point = text.find('.');
+    const auto major = parse_as<std::uint32_t>(text.substr(0, point));
+    const auto minor = parse_as<std::uint32_t>(point == std::string_view::npos ? "0" : text.substr(point + 1));
+    if (!major || !minor || *major == 0 || *major > 99 || *minor > 99) {
+        refuse("--cuda must be a version such as 12.4, but is \"{}\".", text);
+    }
+    return 1000 * *major + 10 * *minor;
+}
+
+PlanMode parse_plan_mode(Text text) {
+    if (text == "record") {
+        return PlanMode::record;
+    }
+    if (text != "replay" && text != "prefer") {
+        refuse("--plan-mode must be record, replay or prefer, but is \"{}\".", text);
+    }
+    return text == "replay" ? PlanMode::replay : PlanMode::prefer;
+}
+
+/// To the library an empty text is none at all, but here it is most likely a shell variable that was not set.
+std::string not_empty(Text text, Text option) {
+    if (text.empty()) {
+        refuse("{} is empty. Give it a value, or leave it out.", option);
+    }
+    return text;
+}
+
+void add_source(CLI::App& app, std::string& file, CompileOptions& options) {
+    app.add_option("FILE", file, "CUDA source")->required()->type_name("");
+    add_repeatable(app, "-D", "NAME[=VALUE]", "Define a macro", options.defines);
+    add_repeatable(app, "-I", "FOLDER", "Look for headers there too", options.include_folders);
+    add_repeatable(app, "--flag", "FLAG", "Give the compiler a flag, as in --flag=--use_fast_math", options.flags);
+    app.add_flag("--check", options.check, "Stop at a bad access, a race and the like; needs the CPU");
+}
+
+void add_tuning(CLI::App& app, RunArguments& run) {
+    TunableOptions& tuning = run.tuning;
+    CLI::Option* tune = app.add_option_function<std::vector<std::string>>(
+        "--tune",
+        [&](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(tuning.parameters), parse_tuned_parameter);
+        },
+        "Try these values of block, a template argument or a macro");
+    tune->type_name("NAME=V1,V2")->allow_extra_args(false)->group("Tuning");
+    const auto add_expression = [&](Text name, Text help, std::string& expression) {
+        return add_option(app, name, "EXPR", help,
+                          [&expression, name](Text text) { expression = not_empty(text, name); });
+    };
+    for (CLI::Option* option : {
+             add_repeatable(app, "--constraint", "EXPR", "Try only candidates that make it true", tuning.constraints),
+             add_expression("--block-expr", "The block, from the tuned names, as in 'BX,BY'", tuning.block),
+             add_expression("--tile-expr", "How much of --cover one block does, as in 'block*ITEMS'", tuning.tile),
+             add_expression("--shared-expr", "Dynamic shared memory, as in 'block*4'", tuning.shared_bytes),
+             add_option(app, "--budget", "SECONDS", "Start no new candidate after this long",
+                        [&](Text text) {
+                            run.budget_seconds = parse_real(text, "--budget");
+                            if (run.budget_seconds == 0) {  // The library would take it for its default.
+                                refuse("--budget must be more than 0 seconds.");
+                            }
+                        }),
+             app.add_flag("--exhaustive", run.exhaustive, "Time every candidate, however many there are"),
+             add_option(app, "--tolerance", "T", "The share by which floats may differ from the first candidate's",
+                        [&](Text text) { tuning.tolerance = parse_real(text, "--tolerance"); }),
+         }) {
+        option->needs(tune)->group("Tuning");
+    }
+}
+
+}  // namespace
+
+void add_common(CLI::App& app, CommonArguments& common) {
+    app.add_option("--device", common.device, "Where to run; gpu never falls back")->type_name("auto|cpu|gpu[:N]");
+    add_option(app, "--units", "N", "Run in a partition of N SMs or CPU threads",
+               [&](Text text) { common.units = parse_positive(text, "--units"); });
+    app.add_flag("--json", common.json, "Print the result as JSON");
+    add_option(app, "--trace", "FILE", "Write what ran as Chrome trace JSON",
+               [&](Text text) { common.trace = not_empty(text, "--trace"); });
+    add_option(app, "--plan", "FILE", "Keep tuning's choices in this file",
+               [&](Text text) { common.plan = not_empty(text, "--plan"); });
+    add_option(app, "--plan-mode", "MODE",
+               "record, replay, or the default, prefer: replay what is there, record the rest",
+               [&](Text text) { common.plan_mode = parse_plan_mode(text); });
+    for (CLI::App* subcommand : app.get_subcommands({})) {
+        add_common(*subcommand, common);
+    }
+}
+
+void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
+    app.add_option("INPUT", kmeans.inputs, "A raster that GDAL reads, or a .npy of shape (n) or (n, d)")
+        ->required()
+        ->type_name("");
+    add_option(app, "-k", "K", "How many zones, up to 255", [&](Text text) { kmeans.k = parse_zone_count(text); });
+    add_option(app, "-o,--output", "OUT", "Write the zones, 1 to K and 0 for no-data, to a .tif or a .npy",
+               [&](Text text) { kmeans.output = text; });
+    add_option(app, "--preview", "PNG", "Draw the zones with a legend", [&](Text text) { kmeans.preview = text; });
+    add_option(app, "--bands", "N", "The band, or column of a .npy, counting from 1",
+               [&](Text text) { kmeans.bands = parse_counts(text, "--bands"); });
+    add_option(app, "--nodata", "V", "The stored value that marks no-data, in place of the file's own",
+               [&](Text text) { kmeans.nodata = parse_real(text, "--nodata"); });
+    add_option(app, "--method", "optimal|lloyd", "The default is optimal, or lloyd with any of the next three",
+               [&](Text text) {
+                   if (text != "optimal" && text != "lloyd") {
+                       refuse("--method must be optimal or lloyd, but is \"{}\".", text);
+                   }
+                   kmeans.method = text == "lloyd" ? KMeansMethod::lloyd : KMeansMethod::optimal;
+               });
+    add_option(app, "--init", "even|FILE.npy", "Lloyd's starting centres", [&](Text text) { kmeans.init = text; });
+    add_option(app, "--precision", "P", "Stop Lloyd's once the centres move by this share of their magnitudes",
+               [&](Text text) { kmeans.precision = parse_real(text, "--precision"); });
+    add_option(app, "--max-iterations", "N",
+               fmt::format("Stop Lloyd's after N iterations; the default is {}", HEDDLE_KMEANS_DEFAULT_ITERATIONS),
+               [&](Text text) { kmeans.max_iterations = parse_positive(text, "--max-iterations"); });
+}
+
+void add_run(CLI::App& app, RunArguments& run) {
+    add_source(app, run.file, run.compile);
+    app.add_option("KERNEL", run.kernel, "Such as saxpy, image::blur or 'scale<float>'")->required()->type_name("");
+    app.add_option("ARG", run.arguments, "A number, in:F.npy, inout:F.npy, out:F.npy:COUNT or null")->type_name("");
+    add_extent(app, "--cover", "N[,Y,Z]", "Launch enough blocks for N threads", run.cover);
+    add_extent(app, "--grid", "X[,Y,Z]", "Launch this many blocks", run.grid);
+    add_extent(app, "--block", "X[,Y,Z]", "Threads in a block; with --cover the default is 256", run.block);
+    add_option(app, "--shared", "BYTES", "Dynamic shared memory",
+               [&](Text text) { run.shared_bytes = parse_count(text, "--shared"); });
+    add_tuning(app, run);
+}
+
+void add_merge(CLI::App& app, PlanArguments& plan) {
+    app.add_option("FILE", plan.files, "The plans to join")->required()->type_name("");
+    add_option(app, "-o,--output", "OUT", "The plan to write, or to add to if it exists", [&](Text text) {
+        plan.output = not_empty(text, "-o");
+    })->required();
+    add_option(app, "--keep", "first|last", "Whose choice stands where plans conflict", [&](Text text) {
+        if (text != "first" && text != "last") {
+            refuse("--keep must be first or last, but is \"{}\".", text);
+        }
+        plan.rule = text == "first" ? MergeRule::keep_first : MergeRule::keep_last;
+    });
+}
+
+void add_compile(CLI::App& app, CompileArguments& compile) {
+    add_source(app, compile.file, compile.compile);
+    app.add_option("--arch", compile.architecture, "cpu, or such as sm_90; needs no GPU")->type_name("ARCH");
+    add_repeatable(app, "--instance", "NAME", "A template kernel to compile, such as 'scale<float>'",
+                   compile.compile.instances);
+}
+
+void add_install(CLI::App& app, InstallArguments& install) {
+    add_option(app, "--cuda", "VERSION", "The driver's CUDA version, such as 12.4, where no driver can be asked",
+               [&](Text text) { install.cuda_version = parse_cuda_version(text); });
+    app.add_flag("--dry-run", install.dry_run, "Only say what would be installed, and where");
+}
+
+void add_watch(CLI::App& app, WatchArguments& watch) {
+    CLI::Option* flag = app.add_flag("--watch", watch.is_wanted, "Keep showing their load, memory, clocks and power");
+    add_option(app, "--interval", "SECONDS", "The time between samples; the default is 1", [&](Text text) {
+        watch.interval_seconds = parse_real(text, "--interval");
+        if (const bool fits = watch.interval_seconds >= 0.01 && watch.interval_seconds <= 86400; !fits) {
+            refuse("--interval must be from 0.01 to 86400 seconds, but is \"{}\".", text);
+        }
+    })->needs(flag);
+    add_option(app, "--count", "N", "Stop after N samples", [&](Text text) {
+        watch.count = parse_count(text, "--count", 1);
+    })->needs(flag);
+}
+
+void add_trace(CLI::App& app, CommonArguments& common, TraceArguments& trace) {
+    app.add_option("COMMAND", trace.misplaced, "After --: a program and its arguments")->type_name("");
+    add_option(app, "-o,--output", "FILE", "The same as --trace",
+               [&](Text text) { common.trace = not_empty(text, "-o"); });
+}
+
+}  // namespace heddle::cli

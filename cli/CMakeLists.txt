@@ -1,18 +1,20 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp support/*.cpp tracing/*.cpp
-    tuning/*.cpp zoning/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp scenario/*.cpp support/*.cpp
+    tracing/*.cpp tuning/*.cpp zoning/*.cpp)
 
 add_executable(heddle-cli ${sources})
 heddle_embed(heddle-cli commands/doctor.cu)
 target_include_directories(heddle-cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
+target_include_directories(heddle-cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(heddle-cli
     PRIVATE heddle CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
 set_source_files_properties(command_line.cpp options.cpp commands/devices.cpp commands/doctor.cpp
     commands/install_nvrtc.cpp commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp
-    commands/watch.cpp tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    commands/watch.cpp commands/scenario.cpp scenario/file.cpp scenario/json_place.cpp scenario/report.cpp
+    tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 # Its figures must not depend on whether the processor has a fused multiply-add.
 set_source_files_properties(zoning/report.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 add_dependencies(heddle-cli heddle-cupti)

@@ -66,6 +66,7 @@ int obey(std::vector<std::string> words) {
     RunArguments run;
     CompileArguments compile;
     PlanArguments plan;
+    ScenarioArguments scenario;
     WatchArguments watch;
     TraceArguments trace;
     InstallArguments install;
@@ -110,6 +111,14 @@ int obey(std::vector<std::string> words) {
         ->allow_extra_args(false)
         ->type_name("");
     add_merge(command_in(plans, "merge", "Join plans into one", [&] { plan_merge_command(common, plan); }), plan);
+    CLI::App& scenarios =
+        *app.add_subcommand("scenario", "Deal a device out to workloads that have deadlines")->require_subcommand(1);
+    add_scenario_plan(command_in(scenarios, "plan", "Find the smallest partitions that hold the deadlines",
+                                 [&] { scenario_plan_command(common, scenario); }),
+                      scenario);
+    add_scenario_run(command_in(scenarios, "run", "Run the scenarios; exit with 1 if over 1% of deadlines are missed",
+                                [&] { status = scenario_run_command(common, scenario); }),
+                     scenario);
     // Not through command(), whose --trace would be of this process.
     add_trace(*app.add_subcommand("trace", "Run any program, and list the kernels that it launched")->callback([&] {
         check_device_name(common.device);

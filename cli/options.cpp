@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <ranges>
 
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
@@ -28,12 +29,10 @@ std::uint32_t parse_positive(Text text, Text option) {
 
 void add_extent(CLI::App& app, Text name, Text value_name, Text help, std::optional<Extent>& extent) {
     add_option(app, name, value_name, help, [&extent, name](Text text) {
-        std::vector<std::uint64_t> sizes = parse_counts(text, name);
-        if (sizes.size() > 3 || std::ranges::count(sizes, 0) != 0) {
+        extent = extent_of(parse_counts(text, name));
+        if (!extent) {
             refuse("{} takes one, two or three sizes of 1 or more, but is \"{}\".", name, text);
         }
-        sizes.resize(3, 1);
-        extent.emplace(sizes[0], sizes[1], sizes[2]);
     });
 }
 
@@ -164,12 +163,13 @@ void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
 void add_run(CLI::App& app, RunArguments& run) {
     add_source(app, run.file, run.compile);
     app.add_option("KERNEL", run.kernel, "Such as saxpy, image::blur or 'scale<float>'")->required()->type_name("");
-    app.add_option("ARG", run.arguments, "A number, in:F.npy, inout:F.npy, out:F.npy:COUNT or null")->type_name("");
-    add_extent(app, "--cover", "N[,Y,Z]", "Launch enough blocks for N threads", run.cover);
-    add_extent(app, "--grid", "X[,Y,Z]", "Launch this many blocks", run.grid);
-    add_extent(app, "--block", "X[,Y,Z]", "Threads in a block; with --cover the default is 256", run.block);
+    app.add_option("ARG", run.arguments, "A number, in:F.npy, inout:F.npy, out:F.npy:COUNT, zeros:COUNT or null")
+        ->type_name("");
+    add_extent(app, "--cover", "N[,Y,Z]", "Launch enough blocks for N threads", run.shape.cover);
+    add_extent(app, "--grid", "X[,Y,Z]", "Launch this many blocks", run.shape.grid);
+    add_extent(app, "--block", "X[,Y,Z]", "Threads in a block; with --cover the default is 256", run.shape.block);
     add_option(app, "--shared", "BYTES", "Dynamic shared memory",
-               [&](Text text) { run.shared_bytes = parse_count(text, "--shared"); });
+               [&](Text text) { run.shape.shared_bytes = parse_count(text, "--shared"); });
     add_tuning(app, run);
 }
 
@@ -184,6 +184,31 @@ void add_merge(CLI::App& app, PlanArguments& plan) {
         }
         plan.rule = text == "first" ? MergeRule::keep_first : MergeRule::keep_last;
     });
+}
+
+void add_scenario_plan(CLI::App& app, ScenarioArguments& scenario) {
+    app.add_option("FILE", scenario.file, "A scenario file")->required()->type_name("");
+    add_option(app, "--scenario", "NAME,...", "Only these, in this order", [&](Text text) {
+        const std::string names = not_empty(text, "--scenario");
+        for (const auto name : std::views::split(names, ',')) {
+            scenario.names.emplace_back(name.begin(), name.end());
+        }
+    });
+    add_option(app, "--trial-frames", "N", "How many frames the planner takes for a 99th percentile",
+               [&](Text text) { scenario.trial_frames = parse_positive(text, "--trial-frames"); });
+}
+
+void add_scenario_run(CLI::App& app, ScenarioArguments& scenario) {
+    add_scenario_plan(app, scenario);
+    add_option(app, "--seconds", "S", fmt::format("How long each runs; the default is {}", scenario.seconds),
+               [&](Text text) {
+                   scenario.seconds = parse_real(text, "--seconds");
+                   if (const bool fits = scenario.seconds >= 0.01 && scenario.seconds <= 1e7; !fits) {
+                       refuse("--seconds must be from 0.01 to 1e7, but is \"{}\".", text);
+                   }
+               });
+    add_option(app, "--switches", "N", "Make it one run of --seconds, with N switches from each to the next",
+               [&](Text text) { scenario.switches = parse_positive(text, "--switches"); });
 }
 
 void add_compile(CLI::App& app, CompileArguments& compile) {

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "commands/launch_shape.hpp"
+
 namespace heddle::cli {
 
 struct CommonArguments {
@@ -39,10 +41,7 @@ struct RunArguments {
     CompileOptions compile;
     std::string kernel;
     std::vector<std::string> arguments;
-    std::optional<Extent> grid;
-    std::optional<Extent> block;
-    std::optional<Extent> cover;
-    std::optional<std::uint64_t> shared_bytes;
+    LaunchShape shape;
     TunableOptions tuning;  ///< Without the kernel and how to compile it, which stand above.
     double budget_seconds = 0;
     bool exhaustive = false;
@@ -58,6 +57,14 @@ struct PlanArguments {
     std::vector<std::string> files;
     std::string output;
     MergeRule rule = MergeRule::refuse_conflicts;
+};
+
+struct ScenarioArguments {
+    std::string file;
+    std::vector<std::string> names;  ///< Empty for all of the file's scenarios.
+    std::uint32_t trial_frames = 0;
+    double seconds = 5;
+    std::uint32_t switches = 0;
 };
 
 struct WatchArguments {
@@ -86,7 +93,9 @@ void dot_command(const CommonArguments& common, const std::vector<std::string>& 
 void plan_show_command(const CommonArguments& common, const PlanArguments& arguments);
 void plan_diff_command(const CommonArguments& common, const PlanArguments& arguments);
 void plan_merge_command(const CommonArguments& common, const PlanArguments& arguments);
-/// Gives the exit status.
+void scenario_plan_command(const CommonArguments& common, const ScenarioArguments& arguments);
+/// These two give the exit status.
+int scenario_run_command(const CommonArguments& common, const ScenarioArguments& arguments);
 int trace_command(const CommonArguments& common, const TraceArguments& arguments);
 void doctor_command(const CommonArguments& common);
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formats/npy.hpp"
+#include "support/digest.hpp"
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
 
@@ -32,6 +33,15 @@ bool was_rounded_to_integer(const heddle_value& value, const heddle_parameter_in
            value.as.real == std::floor(value.as.real);
 }
 
+std::string text_of(const heddle_value& value) {
+    switch (value.kind) {
+        case HEDDLE_VALUE_INTEGER: return std::to_string(value.as.integer);
+        case HEDDLE_VALUE_UNSIGNED: return std::to_string(value.as.unsigned_integer);
+        case HEDDLE_VALUE_REAL: return fmt::format("{:.17g}", value.as.real);
+        default: return "null";
+    }
+}
+
 }  // namespace
 
 KernelArguments::Argument KernelArguments::parse(const std::string& text) {
@@ -47,18 +57,28 @@ KernelArguments::Argument KernelArguments::parse(const std::string& text) {
     if ((role == "in" || role == "inout") && !rest.empty()) {
         return {.role = role == "in" ? Role::in : Role::inout, .path = rest};
     }
+    if (role == "zeros") {
+        return {.role = Role::zeros, .count = parse_count(rest, "COUNT in zeros:COUNT")};
+    }
     if (const std::size_t last = rest.rfind(':'); role == "out" && last != std::string::npos && last > 0) {
         return {.role = Role::out,
                 .path = rest.substr(0, last),
                 .count = parse_count(rest.substr(last + 1), "COUNT in out:F.npy:COUNT")};
     }
-    refuse("An argument must be a number, in:F.npy, inout:F.npy, out:F.npy:COUNT or null, but one is \"{}\".", text);
+    refuse(
+        "An argument must be a number, in:F.npy, inout:F.npy, out:F.npy:COUNT, zeros:COUNT or null, but one is \"{}\".",
+        text);
+}
+
+std::vector<KernelArguments::Argument> KernelArguments::parse_all(const std::vector<std::string>& texts) {
+    std::vector<Argument> arguments;
+    std::ranges::transform(texts, std::back_inserter(arguments), parse);
+    return arguments;
 }
 
 void KernelArguments::attach_file(Argument& argument, std::size_t index) const {
-    const auto first = std::ranges::find_if(arguments_, [&](const Argument& other) {
-        return other.role != Role::value && same_file(other.path, argument.path);
-    });
+    const auto first = std::ranges::find_if(
+        arguments_, [&](const Argument& other) { return other.has_file() && same_file(other.path, argument.path); });
     argument.owner = static_cast<std::size_t>(first - arguments_.begin());
     if (argument.owner != index && (argument.role == Role::out || first->role == Role::out)) {
         refuse("\"{}\" is named twice, once with out:, which would replace it. Use inout:, or another name.",
@@ -75,23 +95,52 @@ void KernelArguments::attach_file(Argument& argument, std::size_t index) const {
     }
 }
 
-KernelArguments::KernelArguments(const std::vector<std::string>& texts) {
-    std::ranges::transform(texts, std::back_inserter(arguments_), parse);
+KernelArguments::KernelArguments(const std::vector<std::string>& texts) : KernelArguments(parse_all(texts)) {}
+
+KernelArguments::KernelArguments(std::vector<Argument> arguments) : arguments_(std::move(arguments)) {
     for (std::size_t index = 0; index < arguments_.size(); ++index) {
-        if (arguments_[index].role != Role::value) {
+        arguments_[index].owner = index;
+        if (arguments_[index].has_file()) {
             attach_file(arguments_[index], index);
         }
     }
 }
 
+KernelArguments KernelArguments::never_written(const std::vector<std::string>& texts, const Path& folder) {
+    std::vector<Argument> arguments = parse_all(texts);
+    for (Argument& argument : arguments) {
+        if (argument.role == Role::out) {
+            argument.role = Role::zeros;
+        } else if (argument.has_file()) {
+            argument.role = Role::in;
+            argument.path = folder / argument.path;
+        }
+    }
+    return KernelArguments(std::move(arguments));
+}
+
 std::vector<Path> KernelArguments::paths() const {
     std::vector<Path> paths;
     for (const Argument& argument : arguments_) {
-        if (argument.role != Role::value) {
+        if (argument.has_file()) {
             paths.emplace_back(argument.path);
         }
     }
     return paths;
+}
+
+std::string KernelArguments::fingerprint() const {
+    std::string text;
+    for (const Argument& argument : arguments_) {
+        if (argument.role == Role::value) {
+            text += fmt::format("value {}\n", text_of(argument.value));
+        } else if (argument.role == Role::zeros || argument.role == Role::out) {
+            text += fmt::format("zeros {}\n", argument.count);
+        } else {
+            text += fmt::format("array {} {}\n", argument.owner, digest(argument.host.bytes()));
+        }
+    }
+    return text;
 }
 
 std::vector<heddle_value> KernelArguments::upload(const Kernel& kernel, const Queue& queue) {
@@ -105,8 +154,8 @@ std::vector<heddle_value> KernelArguments::upload(const Kernel& kernel, const Qu
             refuse("Argument {} of {} must be a whole number within {}, but has a fraction or is too large.", index + 1,
                    kernel.signature(), heddle_type_name(parameter.type));
         }
-        if (argument.role == Role::out) {
-            if (parameter.is_const != 0) {
+        if (argument.role == Role::out || argument.role == Role::zeros) {
+            if (argument.role == Role::out && parameter.is_const != 0) {
                 refuse(
                     "Argument {} of {} points to const, so \"{}\" would hold only zeros. Check the arguments' order.",
                     index + 1, kernel.signature(), argument.path);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
+#include "commands/compiled_on.hpp"
 #include "commands/kernel_arguments.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
@@ -20,23 +21,21 @@ struct Outcome {
 };
 
 Grid grid_of(const RunArguments& arguments) {
+    const LaunchShape& shape = arguments.shape;
     const TunableOptions& tuning = arguments.tuning;
     const bool tunes_block = std::ranges::count(tuning.parameters, "block", &TunableParameter::name) != 0;
     const bool gets_block = tunes_block || !tuning.block.empty();
-    if (arguments.block && gets_block) {
+    if (shape.block && gets_block) {
         refuse("--block and {} both set the block. Give one of the two.",
                tunes_block ? "--tune block" : "--block-expr");
     }
-    if (arguments.shared_bytes && !tuning.shared_bytes.empty()) {
+    if (shape.shared_bytes && !tuning.shared_bytes.empty()) {
         refuse("--shared and --shared-expr both set the shared memory. Give one of the two.");
     }
-    if (arguments.cover.has_value() == arguments.grid.has_value() ||
-        (arguments.grid && !arguments.block && !gets_block)) {
+    if (!shape.is_complete(gets_block)) {
         refuse("run needs either --cover N, or --grid X[,Y,Z] with --block X[,Y,Z].");
     }
-    const Extent block = arguments.block.value_or(Extent(0, 0, 0));
-    const Grid grid = arguments.grid ? Grid(*arguments.grid, block) : Grid::cover(*arguments.cover, block);
-    return grid.shared(arguments.shared_bytes.value_or(0));
+    return shape.to_grid();
 }
 
 /// Of a Kernel or a Tunable.
@@ -50,19 +49,6 @@ double timed_launch(const Launchable& kernel, const Grid& grid, const Queue& que
     const Event end = queue.record();
     queue.wait();
     return end.milliseconds_since(start);
-}
-
-/// Where the CPU has no compiler, tells why it is the device.
-template <class Compile>
-auto compiled_on(const Device& device, const Compile& compile) {
-    try {
-        return compile();
-    } catch (const Error& error) {
-        if (device.is_gpu() || error.status() != HEDDLE_ERROR_NO_COMPILER) {
-            throw;
-        }
-        fail("{}\nThe device is the CPU because {}", error.what(), sentence(device.info().reason));
-    }
 }
 
 Outcome run_fixed(const CommonArguments& common, const RunArguments& arguments, const Device& device, const Grid& grid,

@@ -31,14 +31,6 @@ void write_stderr(const std::string& text, bool is_progress) {
     progress_shown = is_progress;
 }
 
-void show_progress(std::string_view stage, double done) {
-    static const bool terminal = os::stderr_is_terminal();
-    if (terminal && Clock::now() - last_progress > 100ms) {
-        last_progress = Clock::now();
-        write_stderr(fmt::format("{} {:3.0f}%", printable(stage), 100 * done), true);
-    }
-}
-
 std::size_t letters_in(std::string_view utf8) {
     return static_cast<std::size_t>(
         std::ranges::count_if(utf8, [](unsigned char byte) { return byte < 0x80 || byte >= 0xc0; }));
@@ -79,6 +71,14 @@ void say(std::string_view message) {
         text += escaped(line.substr(0, line.find_last_not_of('\r') + 1), "\t") + '\n';
     }
     write_stderr(text, false);
+}
+
+void show_progress(std::string_view stage, double done) {
+    static const bool terminal = os::stderr_is_terminal();
+    if (terminal && Clock::now() - last_progress > 100ms) {
+        last_progress = Clock::now();
+        write_stderr(fmt::format("{} {:3.0f}%", printable(stage), 100 * done), true);
+    }
 }
 
 void on_notice(void* /*user*/, const char* message) {

@@ -17,7 +17,10 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// Each line is made printable, since a message may quote a file.
 void say(std::string_view message);
 
-/// The library's callbacks. Progress shows only on a terminal, and asks to stop after Ctrl-C.
+/// Only on a terminal. Whatever is printed next erases it.
+void show_progress(std::string_view stage, double done);
+
+/// The library's callbacks. That of progress asks to stop after Ctrl-C.
 void on_notice(void* user, const char* message);
 std::int32_t on_progress(void* user, const char* stage, double done);
 /// Until it is done, it hides the progress of the trials themselves.

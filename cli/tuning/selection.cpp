@@ -23,11 +23,11 @@ void keep_apart(const std::optional<std::string>& flag, const char* option, cons
     }
 }
 
+}  // namespace
+
 std::string plan_of(const CommonArguments& common) {
     return common.plan.value_or(os::environment("HEDDLE_PLAN"));
 }
-
-}  // namespace
 
 void use_plan(const CommonArguments& common, const std::vector<Path>& files, SelectorOptions options) {
     keep_apart(common.plan, "--plan", "HEDDLE_PLAN", files);
@@ -62,8 +62,10 @@ void run_as_asked(const CommonArguments& common, const std::function<void()>& co
     try {
         command();
     } catch (const Error& error) {
-        // What led up to a fault is what a trace is for.
-        if (common.trace && error.status() == HEDDLE_ERROR_FAULT) {
+        // What led up to a fault is what a trace is for. One in a scenario's frame comes as a cancellation.
+        const bool is_fault =
+            error.status() == HEDDLE_ERROR_FAULT || (error.status() == HEDDLE_ERROR_CANCELLED && !os::interrupted());
+        if (common.trace && is_fault) {
             trace.write(*common.trace);
         }
         throw;

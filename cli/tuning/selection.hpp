@@ -10,6 +10,9 @@
 
 namespace heddle::cli {
 
+/// The file that the flags or the environment name, or empty.
+std::string plan_of(const CommonArguments& common);
+
 /// Puts the plan of the flags or the environment in force. Each command does so before its work, since one that comes
 /// to no choice point would never learn of a bad plan. `files` are its inputs and outputs, which the plan must not be.
 void use_plan(const CommonArguments& common, const std::vector<Path>& files = {}, SelectorOptions options = {});

@@ -198,6 +198,10 @@ class TestRun:
         assert result["units"] == report("devices")["devices"][0 if device == "cpu" else 1]["units"]
         assert isinstance(result["kernel_ms"], float)
 
+    def test_zeros_have_no_file(self):
+        assert launch("saxpy 2 zeros:3 inout:y.npy 3 --cover 3")["written"] == ["y.npy"]
+        assert np.load("y.npy").tolist() == [10, 20, 30]
+
     def test_out_starts_as_zeros_of_the_parameters_type(self):
         launch("saxpy 2 in:x.npy out:z.npy:5 3 --cover 3")
         assert np.load("z.npy").dtype == np.float32

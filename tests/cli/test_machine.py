@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support import FAILURE, WRONG_CALL, error_of, report, run, saved, written
 
-COMMANDS = ["kmeans", "run", "compile", "devices", "dot", "doctor", "install-nvrtc"]
+COMMANDS = ["kmeans", "run", "compile", "scenario", "devices", "dot", "doctor", "install-nvrtc"]
 
 
 class TestCommandLine:

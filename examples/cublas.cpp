@@ -7,7 +7,6 @@
 #include <heddle/heddle.hpp>
 #include <stdexcept>
 #include <string>
-#include <vector>
 
 namespace {
 
@@ -33,33 +32,23 @@ public:
         must(cublasLtMatrixLayoutCreate(&floats_, CUDA_R_32F, side, side, side));
     }
 
-    /// cuBLAS's first choice may need larger clusters than a partition at the finest step can run. That launch fails
-    /// at once and does no harm, so this takes the first that starts.
+    /// cuBLAS's own choice may need larger clusters than a partition at the finest step can run. That launch fails at
+    /// once and does no harm, and the same algorithm then runs with no clusters.
     cublasLtMatmulAlgo_t choose() const {
         cublasLtMatmulPreference_t preference = nullptr;
         must(cublasLtMatmulPreferenceCreate(&preference));
-        std::vector<cublasLtMatmulHeuristicResult_t> offers(32);
+        cublasLtMatmulHeuristicResult_t offer{};
         int count = 0;
-        must(cublasLtMatmulAlgoGetHeuristic(library_, operation_, halves_, halves_, floats_, floats_, preference,
-                                            static_cast<int>(offers.size()), offers.data(), &count));
+        must(cublasLtMatmulAlgoGetHeuristic(library_, operation_, halves_, halves_, floats_, floats_, preference, 1,
+                                            &offer, &count));
         must(cublasLtMatmulPreferenceDestroy(preference));
-        offers.resize(count);
-        for (const cublasLtMatmulHeuristicResult_t& offer : offers) {
-            if (run(offer.algo) == CUBLAS_STATUS_SUCCESS) {
-                return offer.algo;
-            }
-            std::puts("DEBUG refused");
-        }
-        for (cublasLtMatmulHeuristicResult_t& offer : offers) {
+        if (run(offer.algo) != CUBLAS_STATUS_SUCCESS) {
             const std::uint16_t none = CUBLASLT_CLUSTER_SHAPE_1x1x1;
             must(cublasLtMatmulAlgoConfigSetAttribute(&offer.algo, CUBLASLT_ALGO_CONFIG_CLUSTER_SHAPE_ID, &none,
                                                       sizeof none));
-            if (run(offer.algo) == CUBLAS_STATUS_SUCCESS) {
-                std::puts("DEBUG no cluster");
-                return offer.algo;
-            }
+            must(run(offer.algo));
         }
-        throw std::runtime_error("None of cuBLAS's algorithms runs in this partition.");
+        return offer.algo;
     }
 
     cublasStatus_t run(const cublasLtMatmulAlgo_t& algorithm) const {

@@ -57,8 +57,8 @@ def run(program: str) -> None:
 
 def profile(program: str, trace: str) -> None:
     if program == "cuBLAS":
-        # Before PyTorch brings its own cuBLAS, which might choose other kernels than the one that was traced.
-        importlib.import_module("cupy.cuda.cublas")
+        # To load it before PyTorch brings its own, which might choose other kernels than the one that was traced.
+        run_cublas()
     import torch
 
     torch.cuda.init()

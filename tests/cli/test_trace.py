@@ -153,7 +153,8 @@ def test_many_launches_from_threads_on_many_streams():
 
 def test_each_process_has_its_own_pid_and_a_fork_repeats_nothing():
     body = f"""
-        import subprocess
+        import subprocess, warnings
+        warnings.simplefilter('ignore')  # Python 3.12 warns of a fork among threads.
         launch('parent')
         if os.fork() == 0: sys.exit()
         os.wait()

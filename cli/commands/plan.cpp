@@ -72,10 +72,10 @@ void print_difference(const Json& difference, const std::vector<std::string>& fi
     const Json& second = difference.at("second");
     const Json& point = first.is_null() ? second : first;
     const std::string formats = formats_of(point);
-    const std::string title =
-        fmt::format("{} on {} with {}, size class {}{}", text_of(point, "name"), text_of(point, "kind"),
-                    counted(point.at("units").get<std::uint64_t>(), "unit"), text_of(point, "size_class"),
-                    formats == "-" ? "" : ", " + formats);
+    const auto units = point.at("units").get<std::uint64_t>();
+    const std::string title = fmt::format("{} on {}{}, size class {}{}", text_of(point, "name"), text_of(point, "kind"),
+                                          units == 0 ? "" : " with " + counted(units, "unit"),
+                                          text_of(point, "size_class"), formats == "-" ? "" : ", " + formats);
     const auto source_of = [](const Json& entry) { return entry.value("source", std::string("none")); };
     const bool sources_differ = !first.is_null() && !second.is_null() && source_of(first) != source_of(second);
     const auto side = [&](const std::string& file, const Json& entry) -> Row {

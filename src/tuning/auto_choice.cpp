@@ -24,13 +24,11 @@ core::Device& choose_device(Selector& selector, Task task, core::Device* gpu, bo
         ways.push_back(device == gpu ? Way{"gpu", "", copied_bytes} : Way{"cpu", "", 0});
     }
     if (job) {
-        task.trial = [&](std::size_t way) {
-            job(*devices[way]->default_queue());
-            return std::string();
-        };
+        task.trial = [&](std::size_t way) { job(*devices[way]->default_queue()); };
     }
     const core::DeviceInfo& machine = (gpu != nullptr ? *gpu : cpu::device()).info();
-    return *devices[choose_way(selector, task, machine.architecture, machine.units, ways)];
+    // With no job there is no queue yet, and the one that follows may have a size that other machines have too.
+    return *devices[choose_way(selector, task, machine.architecture, job ? machine.units : 0, ways)];
 }
 
 core::Device* usable_gpu() {

@@ -16,8 +16,8 @@ std::string describe(const Formats& formats) {
 }
 
 std::string describe(const Key& key) {
-    return fmt::format("{} on {} with {} unit{}, size class {}{}", key.name, key.kind, key.units,
-                       key.units == 1 ? "" : "s", key.size_class,
+    const std::string units = fmt::format(" with {} unit{}", key.units, key.units == 1 ? "" : "s");
+    return fmt::format("{} on {}{}, size class {}{}", key.name, key.kind, key.units == 0 ? "" : units, key.size_class,
                        key.formats == Formats{} ? "" : ", " + describe(key.formats));
 }
 

@@ -197,6 +197,17 @@ def test_the_device_that_auto_picks_is_replayed():
     assert any(name.startswith("auto for kmeans") for name in names_in())
 
 
+def test_a_fixed_number_of_units_replays_on_fewer_cores():
+    words = add(*BLOCKS, "--units", 1, device="auto")
+    first = report(*words, *RECORD)
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        assert report(*words, *REPLAY)["choice"] == first["choice"]
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def test_dot(device):
     words = ["dot", 5000, "--device", device]
     assert report(*words)["result"] == report(*words, *RECORD)["result"] == report(*words, *REPLAY)["result"]

@@ -133,6 +133,23 @@ TEST_F(Plans, TwoSourcesUnderOneNameCannotBothBeRecorded) {
                 refused(HEDDLE_ERROR_PLAN, "another name"));
 }
 
+TEST_F(Plans, ARunTakesWhatItsReplayWillThoughTheCandidatesChange) {
+    for (const PlanMode mode : {PlanMode::record, PlanMode::prefer}) {
+        fs::remove(plan);
+        const Selector writer = Selector::create(taking(0, {.plan = plan, .plan_mode = mode}));
+        EXPECT_EQ(choose(point, {{"a"}, {"b"}}, {}, writer).candidate.implementation, "a");
+        EXPECT_EQ(choose(point, {{"b"}, {"a"}}, {}, writer).candidate.implementation, "a");
+        EXPECT_EQ(replay(point, {{"b"}, {"a"}}).candidate.implementation, "a");
+    }
+}
+
+TEST_F(Plans, TwoSetsOfCandidatesUnderOneNameCannotBothBeRecorded) {
+    const Selector writer = Selector::plan_writer(plan);
+    choose(point, {{"a"}}, {}, writer);
+    EXPECT_THAT([&] { choose(point, {{"b"}}, {}, writer); }, refused(HEDDLE_ERROR_PLAN, "another name"));
+    EXPECT_EQ(replay(point, {{"a"}}).index, 0);
+}
+
 TEST_F(Plans, TheOrderOfRecordingLeavesNoTrace) {
     for (const std::uint32_t size_class : {9, 10, 2}) {
         record(plan, 1, of_class(size_class));
@@ -184,6 +201,7 @@ TEST_F(Plans, ABadFileIsRefusedWithItsCauseAndLeftAlone) {
         {with(good, R"("units")", R"("note": 1, "units")"), "unknown field \"note\""},
         {with(good, R"("units")", R"("tactic": "1", "units")"), "twice"},
         {with(good, "v1", "v\\u0000"), "NUL"},
+        {good + '\0' + good, "NUL byte"},
         {with(good, "      \"tactic", "<<<<<<< ours\n\"tactic"), "merge conflict"}};
     for (const auto& [text, cause] : cases) {
         write(plan, text);
@@ -224,14 +242,15 @@ TEST_F(Plans, APathThatCannotServeIsRefusedAtOnce) {
 
 TEST_F(Plans, AWriteKeepsLinksAndPermissions) {
     const fs::path real = folder / "real.json";
-    fs::create_symlink("real.json", plan);
+    fs::create_symlink("real.json", folder / "between.json");
+    fs::create_symlink("between.json", plan);
     record(plan, 0);
     const fs::perms own = fs::perms::owner_read | fs::perms::owner_write;
     fs::permissions(real, own);
     record(plan, 1);
-    EXPECT_TRUE(fs::is_symlink(plan));
+    EXPECT_TRUE(fs::is_symlink(plan) && fs::is_symlink(folder / "between.json"));
     EXPECT_EQ(fs::status(real).permissions(), own);
-    EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 2);
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 3);
 }
 
 TEST_F(Plans, ConcurrentWritersLoseNothingAndReadersSeeWholeFiles) {

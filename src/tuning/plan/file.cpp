@@ -25,8 +25,15 @@ constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
 
 /// The file that a link leads to, even if it does not exist yet.
 fs::path target_of(const fs::path& path) {
-    const fs::path target = fs::weakly_canonical(fs::absolute(path));
-    return fs::is_symlink(target) ? target.parent_path() / fs::read_symlink(target) : target;
+    constexpr int most_links = 40;
+    fs::path target = fs::weakly_canonical(fs::absolute(path));
+    for (int links = 0; fs::is_symlink(target); ++links) {
+        if (links == most_links) {
+            throw std::system_error(ELOOP, std::generic_category());
+        }
+        target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+    }
+    return target;
 }
 
 /// It is the folder that is locked, since the file is replaced, and a lock file would litter a repository.

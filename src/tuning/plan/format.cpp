@@ -145,6 +145,10 @@ Json parse_json(std::string_view text) {
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         core::fail(HEDDLE_ERROR_PLAN, "it is empty. Restore it, or delete it to start a new one.");
     }
+    // The parser would take it for the end, and a rewrite would lose the rest.
+    if (text.find('\0') != std::string_view::npos) {
+        core::fail(HEDDLE_ERROR_PLAN, "it is not JSON in UTF-8: it has a NUL byte, as a damaged or UTF-16 file has.");
+    }
     // Of a field that stands twice, as after a careless merge, the parser would keep the last.
     std::vector<std::set<std::string>> names;
     const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {

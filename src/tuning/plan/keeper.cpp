@@ -48,6 +48,18 @@ std::string some_of(std::span<const Candidate> candidates, const Formats& usual)
                        candidates.size() > most ? fmt::format(" and {} more", candidates.size() - most) : "");
 }
 
+std::optional<std::size_t> index_of(const Identity& identity, std::span<const Candidate> candidates) {
+    const auto same = std::ranges::find(candidates, identity, &Candidate::identity);
+    return same == candidates.end() ? std::nullopt : std::optional<std::size_t>(same - candidates.begin());
+}
+
+[[noreturn]] void fail_for_clash(const Key& key, std::string_view other) {
+    core::fail(HEDDLE_ERROR_PLAN,
+               "Cannot record {}: this run has recorded {} under that name, and a replay could not tell them apart. "
+               "Give one of them another name.",
+               describe(key), other);
+}
+
 }  // namespace
 
 bool environment_asks_for_plan() {
@@ -111,12 +123,21 @@ const Identity* PlanKeeper::recorded(const ChoicePoint& point) const {
 }
 
 std::optional<std::size_t> PlanKeeper::select(const ChoicePoint& point, std::span<const Candidate> candidates) const {
+    // What this run has recorded is what its replay will take.
+    if (const std::optional<Decision> own = written(point.key); own && own->source == point.source) {
+        if (const auto index = index_of(own->chosen, candidates)) {
+            return index;
+        }
+        if (mode_ == HEDDLE_PLAN_RECORD) {
+            fail_for_clash(point.key, "other candidates");
+        }
+    }
     const Identity* chosen = recorded(point);
     if (chosen == nullptr) {
         return std::nullopt;
     }
-    if (const auto same = std::ranges::find(candidates, *chosen, &Candidate::identity); same != candidates.end()) {
-        return same - candidates.begin();
+    if (const auto index = index_of(*chosen, candidates)) {
+        return index;
     }
     miss(point, "the recorded candidate no longer exists, or has other formats",
          some_of(candidates, point.key.formats));
@@ -166,18 +187,21 @@ void PlanKeeper::report(const Choice& choice) {
     }
 }
 
+std::optional<Decision> PlanKeeper::written(const Key& key) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = written_.find(key);
+    return found == written_.end() ? std::nullopt : std::optional(found->second);
+}
+
 void PlanKeeper::record(const Choice& choice) {
     const Key& key = choice.point.key;
-    std::unique_lock lock(mutex_);
-    const bool is_clash = sources_written_.try_emplace(key, choice.point.source).first->second != choice.point.source;
-    lock.unlock();
-    if (is_clash) {
-        core::fail(HEDDLE_ERROR_PLAN,
-                   "Cannot record {}: this run has recorded another source under that name, and a replay could not "
-                   "tell them apart. Give one of them another name.",
-                   describe(key));
+    if (const std::optional<Decision> own = written(key); own && own->source != choice.point.source) {
+        fail_for_clash(key, "another source");
     }
-    change_plan(path_, [&](Plan& plan) { plan[key] = entry_for(choice); });
+    const Entry entry = entry_for(choice);
+    change_plan(path_, [&](Plan& plan) { plan[key] = entry; });
+    const std::scoped_lock lock(mutex_);
+    written_[key] = entry.decision;
 }
 
 }  // namespace heddle::tuning

@@ -33,13 +33,14 @@ public:
 private:
     /// The entry for another choice point of that name that differs least.
     Plan::const_iterator nearest(const Key& key) const;
+    std::optional<Decision> written(const Key& key) const;
     void record(const Choice& choice);
 
     std::filesystem::path path_;
     heddle_plan_mode mode_;
     Plan recorded_;  ///< As the file was at the start.
-    std::mutex mutex_;
-    std::map<Key, std::string> sources_written_;
+    mutable std::mutex mutex_;
+    std::map<Key, Decision> written_;
 };
 
 /// Whether HEDDLE_PLAN or HEDDLE_PLAN_MODE is set.

@@ -53,7 +53,9 @@ public:
         wait();
         const auto start = std::chrono::steady_clock::now();
         if (const char* reason = own_.run(index)) {
-            throw core::Error(HEDDLE_ERROR_UNSUPPORTED, *reason == '\0' ? "It failed, and gave no reason." : reason);
+            const std::string message = *reason == '\0' ? "It failed, and gave no reason." : reason;
+            wait();  // What it has queued would land on outputs that were put back.
+            throw core::Error(HEDDLE_ERROR_UNSUPPORTED, message);
         }
         wait();
         return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();

@@ -18,9 +18,9 @@ namespace {
 std::string digest_of(const Contest& contest) {
     core::RecordWriter record;
     record(contest.point.source);
-    for (const auto& [identity, workspace_bytes] : contest.candidates) {
-        record(identity.implementation, identity.tactic, identity.formats.inputs, identity.formats.outputs,
-               workspace_bytes);
+    for (const Candidate& candidate : contest.candidates) {
+        const auto& [implementation, tactic, formats] = candidate.identity;
+        record(implementation, tactic, formats.inputs, formats.outputs);
     }
     return core::digest(record.bytes());
 }
@@ -68,27 +68,60 @@ bool Selector::is_plain() const {
            !options_.report;
 }
 
+/// Threads take turns at a choice point, since the trials of one would spoil the times of another, and its data if they
+/// share it. A callback may come back to the same point.
+struct Selector::Site {
+    std::uint32_t generation = core::fork_generation();
+    std::recursive_mutex turn;
+};
+
+std::shared_ptr<Selector::Site> Selector::site_of(const Key& key) {
+    const std::scoped_lock lock(selectors_mutex());
+    std::shared_ptr<Site>& site = sites_[key];
+    // In a forked child, the thread whose turn it was is gone.
+    if (site == nullptr || site->generation != core::fork_generation()) {
+        site = std::make_shared<Site>();
+    }
+    return site;
+}
+
 std::shared_ptr<const Choice> Selector::choose(Contest& contest) {
     const std::pair known(contest.point.key, digest_of(contest));
+    const std::shared_ptr<Site> site = site_of(contest.point.key);
+    const std::scoped_lock turn(site->turn);
     std::unique_lock lock(selectors_mutex());
-    if (const auto made = made_.find(known); made != made_.end()) {
-        return made->second;
-    }
+    const std::shared_ptr<const Choice> earlier = made_[known];
     lock.unlock();
+    if (auto kept = earlier == nullptr ? nullptr : kept_for(contest, earlier)) {
+        return kept;
+    }
     const auto choice = std::make_shared<const Choice>(decide(contest));
-    lock.lock();
-    // Of two threads that come at once, both use the choice that was made first.
-    if (const auto [made, is_first] = made_.try_emplace(known, choice); !is_first) {
-        return made->second;
-    }
-    lock.unlock();
+    const auto remember = [&](const std::shared_ptr<const Choice>& made) {
+        const std::scoped_lock briefly(selectors_mutex());
+        made_[known] = made;
+    };
+    remember(choice);
     try {
         tell_of(choice);
     } catch (...) {
-        lock.lock();
-        made_.erase(known);
+        remember(earlier);
         throw;
     }
+    return choice;
+}
+
+std::shared_ptr<const Choice> Selector::kept_for(const Contest& contest,
+                                                 const std::shared_ptr<const Choice>& earlier) const {
+    const std::uint64_t needed = contest.candidates[earlier->index].workspace_bytes;
+    if (needed == earlier->candidate.workspace_bytes) {
+        return earlier;
+    }
+    // The program's `select` may have a limit of its own.
+    if (!fits(needed) || (options_.select && needed > earlier->candidate.workspace_bytes)) {
+        return nullptr;
+    }
+    const auto choice = std::make_shared<Choice>(*earlier);
+    choice->candidate.workspace_bytes = needed;
     return choice;
 }
 
@@ -145,7 +178,7 @@ bool Selector::replay(Contest& contest, Choice& choice) const {
         return false;
     }
     const Candidate& candidate = contest.candidates[*recorded];
-    if (candidate.workspace_bytes > options_.workspace_limit.value_or(UINT64_MAX)) {
+    if (!fits(candidate.workspace_bytes)) {
         plan_->miss(contest.point, "the recorded candidate needs more than the workspace limit",
                     fmt::format("{} needs {} bytes", describe(candidate.identity), candidate.workspace_bytes));
         return false;
@@ -168,7 +201,7 @@ std::vector<std::size_t> Selector::permitted_in(const Contest& contest) const {
     const auto workspace_of = [&](std::size_t index) { return contest.candidates[index].workspace_bytes; };
     std::vector<std::size_t> permitted;
     for (std::size_t index = 0; index < contest.candidates.size(); ++index) {
-        if (workspace_of(index) <= options_.workspace_limit.value_or(UINT64_MAX)) {
+        if (fits(workspace_of(index))) {
             permitted.push_back(index);
         }
     }

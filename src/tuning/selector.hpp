@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-
 #include <optional>
 #include <span>
 #include <string>
@@ -47,6 +46,12 @@ public:
     }
 
 private:
+    struct Site;
+
+    std::shared_ptr<Site> site_of(const Key& key);
+    /// A workspace may vary within a size class. Null if it has outgrown the choice.
+    std::shared_ptr<const Choice> kept_for(const Contest& contest, const std::shared_ptr<const Choice>& earlier) const;
+    bool fits(std::uint64_t bytes) const { return bytes <= options_.workspace_limit.value_or(UINT64_MAX); }
     void tell_of(const std::shared_ptr<const Choice>& choice);
     Choice decide(Contest& contest) const;
     bool replay(Contest& contest, Choice& choice) const;
@@ -55,7 +60,8 @@ private:
     Options options_;
     std::unique_ptr<PlanKeeper> plan_;
 
-    /// By the key, and a digest of the source and the candidates.
+    std::map<Key, std::shared_ptr<Site>> sites_;
+    /// By the key, and a digest of the source and the candidates' identities. Null where none was made.
     std::map<std::pair<Key, std::string>, std::shared_ptr<const Choice>> made_;
 };
 

@@ -1,6 +1,10 @@
 // Selectors, on a program's own candidates.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <cmath>
+#include <latch>
 #include <set>
 #include <thread>
 
@@ -110,7 +114,50 @@ TEST(Selectors, ThreadsThatComeAtOnceGetOneChoice) {
             threads.emplace_back([&] { index = choose(point, three, idle, selector).index; });
         }
     }
-    EXPECT_THAT(chosen, ::testing::Each(chosen.front()));
+    EXPECT_THAT(chosen, ::testing::Each(0));
+    EXPECT_EQ(asked, 1);
+}
+
+TEST(Selectors, AForkedChildWaitsForNoThreadOfItsParent) {
+    const pid_t parent = getpid();
+    std::latch is_deciding(1);
+    std::latch has_forked(1);
+    const Selector selector = Selector::create({.select = [&](const auto&, auto) {
+        if (getpid() == parent) {
+            is_deciding.count_down();
+            has_forked.wait();
+        }
+        return std::vector<std::size_t>{1};
+    }});
+    const std::jthread deciding([&] { choose(point, three, idle, selector); });
+    is_deciding.wait();
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        _exit(choose(point, three, idle, selector).index == 1 ? 0 : 1);
+    }
+    has_forked.count_down();
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+}
+
+TEST(Selectors, AChoiceHoldsForItsWholeSizeClassWhileItsWorkspaceFits) {
+    int told = 0;
+    const Selector selector = Selector::create({.workspace_limit = 1000, .report = [&](const Choice&) { ++told; }});
+    const auto choice_for = [&](std::uint64_t bytes) { return choose(point, {{"a", "", bytes}, {"b"}}, {}, selector); };
+    EXPECT_EQ(choice_for(600).index, 0);
+    EXPECT_EQ(choice_for(1000).candidate.workspace_bytes, 1000);
+    EXPECT_EQ(told, 1);
+    EXPECT_EQ(choice_for(1001).index, 1);
+}
+
+TEST(Selectors, SelectIsAskedAgainWhenTheChoiceNeedsMoreThanItSaw) {
+    const Selector selector = Selector::create({.select = [](const auto&, auto candidates) {
+        return std::vector<std::size_t>{candidates.front().workspace_bytes <= 1000 ? 0U : 1U};
+    }});
+    EXPECT_EQ(choose(point, {{"a", "", 1000}, {"b"}}, {}, selector).index, 0);
+    EXPECT_EQ(choose(point, {{"a", "", 1001}, {"b"}}, {}, selector).index, 1);
 }
 
 TEST(OwnCandidates, EachRunStartsFromTheCallersDataAndWrongOnesAreDropped) {
@@ -134,6 +181,25 @@ TEST(OwnCandidates, EachRunStartsFromTheCallersDataAndWrongOnesAreDropped) {
     EXPECT_THAT(
         choose(point, five, {.run = run, .outputs = {data}, .tolerance = 0.1}, Selector::fastest()).trials[1].dropped,
         IsEmpty());
+}
+
+TEST(OwnCandidates, NoDataWidensNoTolerance) {
+    for (const std::size_t count : {10, 100'000}) {
+        std::vector<float> cells(count, -3.4e38F);
+        const ChooseOptions options{.run = [&](std::size_t index) { cells[1] = std::array{1.F, 2.F, 1.00001F}[index]; },
+                                    .outputs = {cells}};
+        const Choice choice = choose(point, three, options, Selector::fastest());
+        EXPECT_THAT(choice.trials[1].dropped, HasSubstr("element 1 is 2 and not 1"));
+        EXPECT_THAT(choice.trials[2].dropped, IsEmpty());
+    }
+}
+
+TEST(OwnCandidates, AnInfiniteToleranceTakesAnyNumber) {
+    std::vector<float> cells(3);
+    const ChooseOptions options{.run = [&](std::size_t index) { cells[1] = static_cast<float>(index); },
+                                .outputs = {cells},
+                                .tolerance = INFINITY};
+    EXPECT_THAT(choose(point, three, options, Selector::fastest()).trials[2].dropped, IsEmpty());
 }
 
 TEST(OwnCandidates, WhatCannotBeChosenAmongIsRefused) {

@@ -49,7 +49,8 @@ std::optional<double> usual_tolerance(heddle_type type) {
     }
 }
 
-/// A sum that cancels has the error of its terms, which the other elements' size stands for.
+/// A sum that cancels has the error of its terms, which the other elements' size stands for. Each size counts once,
+/// since a no-data value may fill most of an array.
 double typical_magnitude(core::Element element, std::span<const std::byte> bytes) {
     constexpr std::uint64_t most_samples = 4099;
     const std::uint64_t count = bytes.size() / element.size;
@@ -59,7 +60,9 @@ double typical_magnitude(core::Element element, std::span<const std::byte> bytes
             magnitudes.push_back(std::abs(value));
         }
     }
-    return magnitudes.empty() ? 0 : median(std::move(magnitudes));
+    std::ranges::sort(magnitudes);
+    magnitudes.erase(std::ranges::unique(magnitudes).begin(), magnitudes.end());
+    return magnitudes.size() < 2 ? 0 : median(std::move(magnitudes));
 }
 
 /// Empty if there is none.
@@ -78,8 +81,10 @@ std::string difference(core::Element element, std::span<const std::byte> found, 
     for (std::uint64_t at = 0; at < found.size(); at += element.size) {
         const double ours = real_at(element.type, &found[at]);
         const double theirs = real_at(element.type, &expected[at]);
-        const bool agrees = std::isfinite(theirs) ? std::abs(ours - theirs) <= tolerance * (std::abs(theirs) + typical)
-                                                  : ours == theirs || (std::isnan(ours) && std::isnan(theirs));
+        const bool agrees =
+            std::isfinite(theirs)
+                ? std::isinf(tolerance) || std::abs(ours - theirs) <= tolerance * (std::abs(theirs) + typical)
+                : ours == theirs || (std::isnan(ours) && std::isnan(theirs));
         if (!agrees) {
             return fmt::format("element {} is {:.9g} and not {:.9g}, with a tolerance of {}", at / element.size, ours,
                                theirs, tolerance);
@@ -119,7 +124,12 @@ void Snapshot::read(std::vector<std::byte>& bytes) const {
 }
 
 void Outputs::add(std::string name, const core::Array& array, core::Queue& queue) {
-    outputs_.push_back({std::move(name), Snapshot(array, queue), {}});
+    Output output{std::move(name), Snapshot(array, queue), {}};
+    // The first candidate could not write it.
+    if (has_first_) {
+        output.snapshot.read(output.first);
+    }
+    outputs_.push_back(std::move(output));
 }
 
 void Outputs::restore() const {

@@ -171,6 +171,11 @@ private:
 
 }  // namespace
 
+void check_arguments(const Kernel& kernel, std::span<const Value> arguments) {
+    check_argument_count(kernel.signature, arguments.size());
+    const Arguments bound(kernel, arguments, nullptr);
+}
+
 void check_argument_count(const Signature& signature, std::size_t count) {
     if (const std::size_t expected = signature.parameters.size(); count != expected) {
         fail(HEDDLE_ERROR_ARGUMENT, "Cannot launch {}: it takes {} argument{}, but received {}.", signature.text,

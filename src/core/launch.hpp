@@ -20,6 +20,8 @@ struct LaunchRequest {
 /// Checks everything before it queues anything. See heddle_launch.
 void launch(const Kernel& kernel, const LaunchRequest& request, std::span<const Value> arguments);
 
+/// Refuses what a launch would, apart from its shape and its queue.
+void check_arguments(const Kernel& kernel, std::span<const Value> arguments);
 void check_argument_count(const Signature& signature, std::size_t count);
 
 /// Names the parameter and shows the signature. `reason` is whole sentences.

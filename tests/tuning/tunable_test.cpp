@@ -1,4 +1,6 @@
 // Users' kernels, on both devices.
+#include <latch>
+#include <thread>
 
 #include "support/gpu.hpp"
 #include "tuning/support.hpp"
@@ -17,6 +19,12 @@ constexpr const char* add_one = R"(
     })";
 const TunableOptions add_options{
     .kernel = "add", .parameters = {{"block", {"32", "64"}}, {"UNROLL", {"1", "3"}}}, .tile = "block * UNROLL"};
+
+std::vector<std::string> numbers_below(int end) {
+    std::vector<std::string> numbers(end);
+    std::ranges::generate(numbers, [next = 0]() mutable { return std::to_string(next++); });
+    return numbers;
+}
 
 class Tunables : public WithPlans, public ::testing::WithParamInterface<std::string> {
 protected:
@@ -72,6 +80,62 @@ TEST_P(Tunables, VariablesReachEveryCandidateAndTrialsLeaveThem) {
     counter.launch(Grid(1, 1), out);
     EXPECT_THAT(out, ElementsAre(14));
     EXPECT_THROW(counter.set_variable("step", std::vector{7.0}), Error);
+}
+
+TEST_P(Tunables, TrialsLeaveVariablesThatHaveNoPlainDeclaration) {
+    for (const std::string source : {"__global__ void k(int* out) { static int calls; *out = ++calls; }",
+                                     "#define COUNTER(name) __device__ int name\nCOUNTER(calls);\n"
+                                     "__global__ void k(int* out) { *out = ++calls; }"}) {
+        const Tunable counter = tunable(source, {.kernel = "k", .parameters = {{"block", {"1", "1x1"}}}});
+        std::vector<int> out(1);
+        for (const int calls : {1, 2, 3}) {
+            // The last is of a new size class, so it tunes again.
+            out.resize(calls == 3 ? 100 : 1);
+            counter.launch(Grid(1, 1), out);
+            EXPECT_EQ(out.front(), calls) << source;
+        }
+    }
+}
+
+TEST_P(Tunables, WhatEarlierLaunchesLeftInAVariableDropsNoCandidate) {
+    const Tunable counter = tunable("__device__ int calls; __global__ void k(int* out) { *out = ++calls + 0 * A; }",
+                                    {.kernel = "k", .parameters = {{"A", {"1", "2"}}}});
+    std::vector<int> out(1);
+    counter.launch(Grid(1, 1), out);
+    out.resize(100);
+    EXPECT_THAT(counter.choose(Grid(1, 1), out).trials, Each(::testing::Field(&Trial::dropped, "")));
+}
+
+TEST_P(Tunables, AnArrayThatOnlyLaterCandidatesMayWriteIsComparedToo) {
+    const Tunable copy =
+        tunable(R"(__device__ void touch(const int*) {}
+        __device__ void touch(int* x) { *x += WRITES; }
+        template <class T> __global__ void k(T* x, int* y) { *y = *x; touch(x); })",
+                {.kernel = "k<T>", .parameters = {{"T", {"const int", "int"}}, {"WRITES", {"0", "1"}}}});
+    std::vector<int> x{4};
+    std::vector<int> y{0};
+    const Choice choice = copy.choose(Grid(1, 1), x, y);
+    ASSERT_EQ(choice.trials.size(), 4);
+    EXPECT_THAT(choice.trials[2].dropped, IsEmpty());
+    EXPECT_THAT(choice.trials[3].dropped, HasSubstr("in x"));
+}
+
+TEST_P(Tunables, ThreadsThatLaunchOnOneBufferAtOnceLoseNothing) {
+    const Tunable add =
+        tunable("__global__ void k(int* y) { atomicAdd(y + blockIdx.x * blockDim.x + threadIdx.x, 1); }",
+                {.kernel = "k", .parameters = {{"block", {"32", "64"}}}});
+    const Buffer<int> shared(Device::open(GetParam()), std::vector<int>(65536));
+    std::latch start(4);
+    {
+        std::array<std::jthread, 4> threads;
+        for (std::jthread& thread : threads) {
+            thread = std::jthread([&] {
+                start.arrive_and_wait();
+                add.launch(Grid::cover(65536), shared);
+            });
+        }
+    }
+    EXPECT_THAT(shared.download(), Each(4));
 }
 
 TEST_P(Tunables, TemplateArgumentsSharedMemoryAndConstraints) {
@@ -140,6 +204,31 @@ TEST_P(Tunables, AReplayFollowsThePlanUntilTheSourceChanges) {
     EXPECT_THAT([&] { replay(source, options, 600); }, refused(HEDDLE_ERROR_PLAN, "source has changed"));
 }
 
+TEST_P(Tunables, EveryWayToChangeTheCodeChangesTheSource) {
+    const auto source_with = [&](const std::string& first, const std::string& second, CompileOptions compile) {
+        write(folder / "first.cuh", first);
+        write(folder / "second.cuh", second);
+        compile.include_folders = {folder};
+        return tunable("#include <first.cuh>\n#include <second.cuh>\n__global__ void k() {}",
+                       {.kernel = "k", .compile = compile})
+            .choose(Grid(1, 1))
+            .point.source;
+    };
+    const std::string one = "#undef N\n#define N 1\n";
+    const std::string two = "#undef N\n#define N 2\n";
+    EXPECT_NE(source_with(one, two, {}), source_with(two, one, {}));
+    EXPECT_NE(source_with(one, two, {.flags = {"-D", "M=1"}}), source_with(one, two, {.flags = {"-D", "M=2"}}));
+    EXPECT_NE(source_with(one, two, {.flags = {"--define-macro=M=1"}}), source_with(one, two, {}));
+    EXPECT_EQ(source_with(one, two, {.defines = {"L", "M"}}), source_with(one, two, {.defines = {"M", "L"}}));
+}
+
+TEST_P(Tunables, AWrongArgumentIsNotBlamedOnThePlan) {
+    std::vector<int> y(4);
+    tunable(add_one, add_options, Selector::plan_writer(plan)).launch(Grid::cover(4), y, 4);
+    EXPECT_THAT([&] { tunable(add_one, add_options, Selector::plan_reader(plan)).launch(Grid::cover(4), y, 1.5); },
+                refused(HEDDLE_ERROR_ARGUMENT, "argument 2 (n)"));
+}
+
 TEST_P(Tunables, EachSizeClassIsChosenOnceUnlessOneIsGiven) {
     std::vector<std::uint32_t> classes;
     const SelectorOptions noting{.report = [&](const Choice& choice) { classes.push_back(choice.point.size_class); }};
@@ -156,8 +245,7 @@ TEST_P(Tunables, EachSizeClassIsChosenOnceUnlessOneIsGiven) {
 }
 
 TEST(TunableSpaces, AWrongOneIsRefusedBeforeAnyCompile) {
-    std::vector<std::string> many(300);
-    std::ranges::generate(many, [next = 0]() mutable { return std::to_string(next++); });
+    const std::vector<std::string> many = numbers_below(300);
     const std::vector<TunableParameter> a{{"A", {"1", "2"}}};
     const std::vector<std::pair<TunableOptions, std::string>> cases{
         {{.parameters = {{"A", {}}}}, "no value"},
@@ -173,6 +261,8 @@ TEST(TunableSpaces, AWrongOneIsRefusedBeforeAnyCompile) {
         {{.parameters = a, .constraints = {"4 % (A - 1)"}}, "4 % 0"},
         {{.parameters = a, .constraints = {std::string(100'000, '(')}}, "constraint"},
         {{.parameters = {{"T", {"float"}}}, .constraints = {"T > 1"}}, "not a whole number"},
+        {{.parameters = {{"A", {"010"}}}, .tile = "A"}, "not a whole number"},
+        {{.parameters = a, .constraints = {"A < 010"}}, "a whole number"},
         {{.parameters = a, .tolerance = -1}, "tolerance"},
         {{.parameters = a, .compile = {.defines = {"A=3"}}}, "both defined and tuned"}};
     for (auto [options, words] : cases) {
@@ -180,6 +270,12 @@ TEST(TunableSpaces, AWrongOneIsRefusedBeforeAnyCompile) {
         EXPECT_THAT([&given = options] { Tunable::create(Device::cpu(), "not CUDA", given); },
                     refused(HEDDLE_ERROR_ARGUMENT, words));
     }
+}
+
+TEST(TunableSpaces, ALargeOneServesThoughEverySecondCandidateDoesNotCompile) {
+    const Tunable half = Tunable::create(Device::cpu(), "static_assert(A >= 0 && B == 1); __global__ void k() {}",
+                                         {.kernel = "k", .parameters = {{"A", numbers_below(64)}, {"B", {"0", "1"}}}});
+    EXPECT_THAT(half.choose(Grid(1, 1)).values, ElementsAre("0", "1"));
 }
 
 TEST(TunableSpaces, ConstraintsReadAsInC) {

@@ -80,6 +80,11 @@ TEST(Tuner, ASpentBudgetStillFindsOneThatWorks) {
     EXPECT_EQ(choice.trials.size(), 3);
 }
 
+TEST(Tuner, ASpentBudgetEndsTheSearchForOneThatWorks) {
+    EXPECT_THAT([] { Scripted(std::vector<double>(1000, NAN), 0, 0).tuned({.budget_seconds = 1e-12}); },
+                ::testing::ThrowsMessage<core::Error>(::testing::HasSubstr("of 64 tried")));
+}
+
 /// Five parameters of four values, which interact, with a corner that fails.
 Scripted large_space(unsigned seed) {
     std::mt19937 random(seed);

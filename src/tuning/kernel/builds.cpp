@@ -1,12 +1,12 @@
 #include "tuning/kernel/builds.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/buffer.hpp"
 #include "core/cache.hpp"
 #include "core/error.hpp"
 #include "core/notice.hpp"
+#include "core/process.hpp"
 #include "core/source/includes.hpp"
 #include "core/source/options.hpp"
 #include "core/source/tokens.hpp"
@@ -15,10 +15,27 @@
 namespace heddle::tuning {
 namespace {
 
+std::string_view name_in(std::string_view define) {
+    return define.substr(0, define.find('='));
+}
+
 std::string digest_of_text(std::string_view text) {
     std::string plain = core::plain_text(text);
     std::erase(plain, '\r');
     return core::digest(plain);
+}
+
+std::string digest_of(const core::Source& source, core::PreparedSource prepared, const core::Closure& closure,
+                      const SpaceOptions& options) {
+    std::erase(prepared.source.flags, cpu::plugin::check_flag);
+    std::string text =
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", digest_of_text(source.text), prepared.directives,
+                    fmt::join(prepared.source.flags, "\n"), options.block, options.tile, options.shared_bytes);
+    for (const auto& [alias, header] : closure.headers) {
+        // The first line holds its path.
+        text += digest_of_text(std::string_view(header).substr(header.find('\n') + 1));
+    }
+    return core::digest(text).substr(0, 16);
 }
 
 /// Not an error, since a vendor's header or pasted tokens may still use the name.
@@ -55,34 +72,20 @@ const Build* result_of(const std::shared_future<Build>& build) {
 
 Builds::Builds(core::Device& device, core::Source source, const Space& space)
     : device_(device), source_(std::move(source)), space_(space) {
-    for (const auto& [name, values] : space.options().parameters) {
-        const auto defines_it = [&, &name = name](const std::string& one) {
-            return one.substr(0, one.find('=')) == name;
-        };
-        if (std::ranges::any_of(source_.defines, defines_it)) {
-            core::fail(HEDDLE_ERROR_ARGUMENT, "{} is both defined and tuned. Give one of the two.", name);
+    for (const SpaceOptions::Parameter& parameter : space.options().parameters) {
+        if (std::ranges::count(source_.defines, parameter.name, name_in) != 0) {
+            core::fail(HEDDLE_ERROR_ARGUMENT, "{} is both defined and tuned. Give one of the two.", parameter.name);
         }
     }
+    // So that their order is no part of the digest.
+    std::ranges::stable_sort(source_.defines, {}, name_in);
     core::PreparedSource prepared = core::prepare(source_, {});
     std::erase_if(prepared.source.include_folders, core::has_vendor_headers);
-    const core::HeaderFiles headers = core::gather_includes(prepared.source, {}).header_files;
-    tell_of_unused_names(source_, headers, space.options());
-    std::set<std::string> parts;
-    for (const auto& [path, header] : headers) {
-        parts.insert(digest_of_text(header.text));
-    }
-    parts.insert(source_.defines.begin(), source_.defines.end());
-    std::erase(prepared.source.flags, cpu::plugin::check_flag);
-    const SpaceOptions& options = space.options();
-    std::string text =
-        fmt::format("{}\n{}\n{}\n{}\n{}\n{}", digest_of_text(source_.text), fmt::join(parts, "\n"),
-                    fmt::join(prepared.source.flags, "\n"), options.block, options.tile, options.shared_bytes);
-    for (const std::string& flag : source_.flags) {
-        text += flag.starts_with("-D") || flag.starts_with("-U") ? "\n" + flag : "";
-    }
-    digest_ = core::digest(text).substr(0, 16);
+    const core::Closure closure = core::gather_includes(prepared.source, {});
+    tell_of_unused_names(source_, closure.header_files, space.options());
+    digest_ = digest_of(source_, std::move(prepared), closure, space.options());
     if (std::ranges::none_of(source_.include_folders, core::has_vendor_headers)) {
-        source_.header_files = headers;
+        source_.header_files = closure.header_files;
     }
 }
 
@@ -92,7 +95,23 @@ void Builds::Contents::write_to(core::Module& module, const std::string& name) {
     variable.queue->wait();
 }
 
-Build Builds::get(std::size_t index) {
+Builds::Slot& Builds::slot_for(const Slots::key_type& key, Use use) {
+    if (const auto spare = spare_.find(key);
+        use == Use::launch && !launched_.contains(key) && spare != spare_.end() && !spare->second.is_tried) {
+        launched_.insert(spare_.extract(spare));
+    }
+    const bool is_for_launches = use == Use::launch || (use == Use::look && launched_.contains(key));
+    Slot& slot = (is_for_launches ? launched_ : spare_)[key];
+    // No thread of a forked child will finish its parent's build, and a chosen one that failed may work next time.
+    if (slot.build.valid() && (is_ready(slot.build) ? is_for_launches && result_of(slot.build) == nullptr
+                                                    : slot.generation != core::fork_generation())) {
+        slot = {};
+    }
+    slot.is_tried = slot.is_tried || use == Use::trial;
+    return slot;
+}
+
+Build Builds::get(std::size_t index, Use use) {
     const std::string name = space_.kernel(index);
     std::vector<std::string> key = space_.defines(index);
     core::Source source = source_;
@@ -104,8 +123,13 @@ Build Builds::get(std::size_t index) {
 
     std::promise<Build> promise;
     std::unique_lock lock(mutex_);
-    const auto [place, is_new] = builds_.try_emplace(key, promise.get_future());
-    const std::shared_future<Build> build = place->second;
+    Slot& slot = slot_for(key, use);
+    const bool is_new = !slot.build.valid();
+    if (is_new) {
+        slot.build = promise.get_future();
+        slot.generation = core::fork_generation();
+    }
+    const std::shared_future<Build> build = slot.build;
     lock.unlock();
     if (is_new) {
         try {
@@ -125,9 +149,9 @@ Build Builds::get(std::size_t index) {
 
 void Builds::drop_unused() {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(builds_, [](const auto& entry) {
-        return is_ready(entry.second) &&
-               (result_of(entry.second) == nullptr || entry.second.get().module.use_count() == 1);
+    std::erase_if(spare_, [](const auto& entry) {
+        const std::shared_future<Build>& build = entry.second.build;
+        return is_ready(build) && (result_of(build) == nullptr || build.get().module.use_count() == 1);
     });
 }
 
@@ -138,9 +162,11 @@ void Builds::set_variable(const std::string& name, const core::Array& contents) 
     }
     Contents kept{contents.element, {contents.host, contents.host + contents.bytes()}};
     const std::scoped_lock lock(mutex_);
-    for (const auto& [key, build] : builds_) {
-        if (const Build* made = is_ready(build) ? result_of(build) : nullptr) {
-            kept.write_to(*made->module, name);
+    for (const Slots* slots : {&launched_, &spare_}) {
+        for (const auto& [key, slot] : *slots) {
+            if (const Build* made = is_ready(slot.build) ? result_of(slot.build) : nullptr) {
+                kept.write_to(*made->module, name);
+            }
         }
     }
     variables_[name] = std::move(kept);

@@ -1,6 +1,7 @@
 // A tunable kernel's compiled candidates.
 #pragma once
 
+#include <cstdint>
 #include <future>
 #include <map>
 #include <memory>
@@ -28,8 +29,11 @@ public:
     /// or checked mode.
     const std::string& digest() const { return digest_; }
 
-    Build get(std::size_t index);
-    /// Drops every build that no caller holds.
+    /// Trials and launches never share a build, since not all of a module's variables can be put back.
+    enum class Use : std::uint8_t { look, trial, launch };
+
+    Build get(std::size_t index, Use use = Use::look);
+    /// Drops every build that no caller holds and no launch uses.
     void drop_unused();
     void set_variable(const std::string& name, const core::Array& contents);
 
@@ -41,12 +45,24 @@ private:
         void write_to(core::Module& module, const std::string& name);
     };
 
+    struct Slot {
+        std::shared_future<Build> build;
+        std::uint32_t generation = 0;  ///< Of the process whose thread makes it.
+        bool is_tried = false;
+    };
+    /// By the defines and the kernel's name.
+    using Slots = std::map<std::vector<std::string>, Slot>;
+
+    /// The caller holds the lock.
+    Slot& slot_for(const Slots::key_type& key, Use use);
+
     core::Device& device_;
     core::Source source_;
     const Space& space_;
     std::string digest_;
     std::mutex mutex_;
-    std::map<std::vector<std::string>, std::shared_future<Build>> builds_;
+    Slots spare_;
+    Slots launched_;
     std::map<std::string, Contents> variables_;
 };
 

@@ -37,6 +37,12 @@ constexpr auto operators = std::to_array<Operator>({{"||", 1},
 
 }  // namespace
 
+std::optional<std::int64_t> whole_number_in(std::string_view text) {
+    std::int64_t number = 0;
+    std::from_chars(text.begin(), text.end(), number);
+    return std::to_string(number) == text ? std::optional(number) : std::nullopt;
+}
+
 class Expression::Parser {
 public:
     Parser(Expression& result, std::string_view text, std::span<const std::string> names)
@@ -103,8 +109,9 @@ private:
         Node node{"number"};
         if (const auto name = std::ranges::find(names_, word); name != names_.end()) {
             node = {"variable", name - names_.begin()};
-        } else if (const auto [end, error] = std::from_chars(word.begin(), word.end(), node.value);
-                   error != std::errc{} || end != word.end()) {
+        } else if (const std::optional<std::int64_t> number = whole_number_in(word)) {
+            node.value = *number;
+        } else {
             refuse(fmt::format("a whole number or a parameter ({})", fmt::join(names_, ", ")));
         }
         rest_.remove_prefix(word.size());

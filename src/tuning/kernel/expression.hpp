@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace heddle::tuning {
+
+/// In plain decimal: 010 is not ten to the compiler.
+std::optional<std::int64_t> whole_number_in(std::string_view text);
 
 /// Whole-number arithmetic, comparisons and logic, written as in C.
 class Expression {

@@ -86,7 +86,7 @@ void KernelContest::keep_what_it_writes(const Build& build) {
 }
 
 double KernelContest::time(std::size_t index) {
-    const Build build = builds_.get(index);
+    const Build build = builds_.get(index, Builds::Use::trial);
     const core::LaunchRequest request = request_for(index);
     outputs_.restore();
     keep_what_it_writes(build);

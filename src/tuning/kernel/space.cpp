@@ -1,7 +1,6 @@
 #include "tuning/kernel/space.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 #include <set>
 
@@ -20,9 +19,7 @@ std::optional<std::int64_t> number_in(std::string_view text) {
     if (text == "true" || text == "false") {
         return text == "true" ? 1 : 0;
     }
-    std::int64_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+    return whole_number_in(text);
 }
 
 Extent block_in(std::string_view text) {

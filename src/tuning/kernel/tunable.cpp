@@ -1,6 +1,7 @@
 #include "tuning/kernel/tunable.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/notice.hpp"
@@ -62,6 +63,15 @@ Formats formats_of(const core::Signature& signature, std::span<const core::Value
     return formats;
 }
 
+/// One that shares a factor with the count could keep a parameter at one value.
+std::size_t step_through(std::size_t count) {
+    std::size_t step = count <= most_tried_in_vain ? 1 : count * 618 / 1000;
+    while (std::gcd(step, count) != 1) {
+        ++step;
+    }
+    return step;
+}
+
 }  // namespace
 
 Tunable::Tunable(core::Device& device, core::Source source, Options options, std::shared_ptr<Selector> selector)
@@ -83,22 +93,28 @@ Tunable::~Tunable() {
     }
 }
 
-Build Tunable::sample() {
-    // A mistake in the source would otherwise be compiled once for each candidate.
-    constexpr std::size_t most_tried = 64;
-    const std::size_t step = 1 + ((space_.size() - 1) / most_tried);
-    std::optional<core::Error> first;
-    for (std::size_t index = 0; index < space_.size(); index += step) {
+Build Tunable::sample(std::optional<std::span<const core::Value>> arguments) {
+    // A mistake in the source or the call would otherwise be compiled once for each candidate.
+    const std::size_t step = step_through(space_.size());
+    std::optional<core::Error> failure;
+    for (std::size_t tried = 0; tried < std::min(space_.size(), most_tried_in_vain); ++tried) {
         try {
-            return builds_.get(index);
+            Build build = builds_.get(tried * step % space_.size());
+            if (arguments) {
+                core::check_arguments(*build.kernel, *arguments);
+            }
+            return build;
         } catch (const core::Error& error) {
-            if (error.status() != HEDDLE_ERROR_COMPILE) {
+            const bool is_refusal = arguments && error.status() == HEDDLE_ERROR_ARGUMENT;
+            if (!is_refusal && error.status() != HEDDLE_ERROR_COMPILE) {
                 throw;
             }
-            first = first.value_or(error);
+            if (!failure || (is_refusal && failure->status() == HEDDLE_ERROR_COMPILE)) {
+                failure = error;
+            }
         }
     }
-    throw core::Error(*first);  // NOLINT(bugprone-unchecked-optional-access): a space is never empty.
+    throw core::Error(*failure);  // NOLINT(bugprone-unchecked-optional-access): a space is never empty.
 }
 
 void Tunable::set_variable(const std::string& name, const core::Array& contents) {
@@ -114,6 +130,7 @@ const Tunable::Settled& Tunable::settle(core::Queue& queue, std::uint32_t size_c
     {
         const core::Signature signature = sample().kernel->signature;
         core::check_argument_count(signature, arguments.size());
+        sample(arguments);  // A wrong argument is no fault of a candidate or of the plan.
         const Formats formats = formats_of(signature, arguments);
         KernelContest contest(space_, builds_, queue, shape, arguments, tolerance_);
         contest.point = {{name_, device_.info().architecture, settled->units, formats, size_class}, builds_.digest()};
@@ -127,7 +144,7 @@ const Tunable::Settled& Tunable::settle(core::Queue& queue, std::uint32_t size_c
         core::notice(fmt::format(
             "{} was timed in checked mode, so its choice says little about the unchecked kernel's speed.", name_));
     }
-    settled->build = builds_.get(settled->choice->index);
+    settled->build = builds_.get(settled->choice->index, Builds::Use::launch);
     settled->change = space_.shape(settled->choice->index);
     builds_.drop_unused();
     while (!newest_.compare_exchange_weak(settled->older, settled.get())) {

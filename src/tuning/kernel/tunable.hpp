@@ -28,8 +28,8 @@ public:
     ~Tunable();
 
     bool is_checked() const { return is_checked_; }
-    /// The first candidate that compiles.
-    Build sample();
+    /// The first candidate that compiles, and takes the arguments if any are given. Of many, only some are tried.
+    Build sample(std::optional<std::span<const core::Value>> arguments = std::nullopt);
     void set_variable(const std::string& name, const core::Array& contents);
     /// The choice lives as long as this.
     const std::shared_ptr<const Choice>& launch(core::LaunchRequest request, std::span<const core::Value> arguments);

@@ -147,8 +147,10 @@ private:
         });
         std::vector<std::size_t> verified;
         std::size_t next = 0;
-        // However late it is, one candidate must be found.
-        for (; next < batch.size() && (!is_late() || (verified.empty() && race_.samples().empty())); ++next) {
+        const auto still_needs_one = [&] {
+            return verified.empty() && race_.samples().empty() && tried_ < most_tried_in_vain;
+        };
+        for (; next < batch.size() && (!is_late() || still_needs_one()); ++next) {
             if ((is_prepared[next] != 0 || attempts_.prepare(batch[next])) &&
                 attempts_.attempt(batch[next], [&](std::size_t index) { contest_.verify(index); })) {
                 verified.push_back(batch[next]);

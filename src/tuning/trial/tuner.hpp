@@ -7,6 +7,9 @@
 
 namespace heddle::tuning {
 
+/// When so many candidates have all failed, the fault is likely one that the others share.
+constexpr std::size_t most_tried_in_vain = 64;
+
 struct Effort {
     double budget_seconds = 0;  ///< As in heddle_selector_options.
     bool is_exhaustive = false;

@@ -6,7 +6,6 @@
 
 #include "commands/compiled_on.hpp"
 #include "scenario/blame.hpp"
-#include "scenario/fingerprint.hpp"
 #include "support/console.hpp"
 #include "tuning/selection.hpp"
 
@@ -16,6 +15,18 @@ namespace {
 void show_planning(std::string_view stage, double done) {
     stop_if_interrupted();
     show_progress(stage, done);
+}
+
+std::string text_of(const std::optional<Extent>& extent) {
+    return extent ? fmt::format("{},{},{}", extent->x, extent->y, extent->z) : "-";
+}
+
+/// Plans hold its digest, so a change to its form makes every stored mapping stale.
+std::string fingerprint_of(const WorkloadEntry& workload, const KernelArguments& arguments, const Module& module) {
+    const LaunchShape& shape = workload.shape;
+    return fmt::format("{} {}\ncover {} grid {} block {} shared {}\n{}", workload.kernel, module.fingerprint(),
+                       text_of(shape.cover), text_of(shape.grid), text_of(shape.block), shape.shared_bytes.value_or(0),
+                       arguments.fingerprint());
 }
 
 }  // namespace
@@ -81,7 +92,7 @@ void Rig::add(const WorkloadEntry& workload, Launch& launch) {
     launch.kernel = module.kernel(workload.kernel);
     const Grid grid = workload.shape.to_grid();
     Workload given = workload.timing;
-    given.source = fingerprint_of(workload, launch.arguments, module.is_checked());
+    given.source = fingerprint_of(workload, launch.arguments, module);
     given.run = [this, grid, &launch](const Queue& queue, std::uint64_t /*frame*/) {
         if (!is_abandoned_) {
             launch.kernel.launch_values(grid.on(queue), launch.values);

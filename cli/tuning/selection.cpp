@@ -62,10 +62,8 @@ void run_as_asked(const CommonArguments& common, const std::function<void()>& co
     try {
         command();
     } catch (const Error& error) {
-        // What led up to a fault is what a trace is for. One in a scenario's frame comes as a cancellation.
-        const bool is_fault =
-            error.status() == HEDDLE_ERROR_FAULT || (error.status() == HEDDLE_ERROR_CANCELLED && !os::interrupted());
-        if (common.trace && is_fault) {
+        // What led up to a fault is what a trace is for.
+        if (common.trace && error.status() == HEDDLE_ERROR_FAULT) {
             trace.write(*common.trace);
         }
         throw;

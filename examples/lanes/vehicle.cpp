@@ -70,7 +70,7 @@ void Vehicle::add_camera(const heddle::Device& device, const heddle::Module& mod
                                  .period_ms = timing_.period_ms,
                                  .deadline_ms = timing_.deadline_ms,
                                  .offset_ms = timing_.period_ms * static_cast<double>(index) / camera_names.size(),
-                                 .source = Finder::source(),
+                                 .source = std::string(module.fingerprint()),
                                  .run = find});
     camera.finder.emplace(module, sharing_ == Sharing::planned ? std::move(queue) : device.create_queue());
 }

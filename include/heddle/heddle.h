@@ -265,6 +265,8 @@ typedef struct heddle_module_info {
     uint64_t kernel_count;
     int32_t from_cache;
     int32_t is_checked;
+    /* It changes with the source, its headers, macros and flags, but not with the files' places or line ends. */
+    const char* fingerprint;
 } heddle_module_info;
 
 HEDDLE_API heddle_status heddle_compile(heddle_device* device, const char* source,
@@ -475,8 +477,8 @@ typedef struct heddle_selector_options {
     const char* plan; /* A file. NULL is what HEDDLE_PLAN names, if anything; "" is no plan. */
     heddle_plan_mode plan_mode;
     int32_t exhaustive;    /* Time every candidate, however many there are. */
-    double budget_seconds; /* For each choice point: no new candidate is tried after it. 0 is 60 s, or none if
-                              exhaustive. */
+    double budget_seconds; /* For each choice point: no new candidate is tried after it, but up to 64 while none has
+                              worked. 0 is 60 s, or none if exhaustive. */
     heddle_select_callback select;
     heddle_report_callback report;
     heddle_progress_callback progress;
@@ -538,8 +540,8 @@ typedef struct heddle_choose_options {
     const heddle_array* outputs;
     uint64_t output_count;
     /* A candidate is dropped if a float of its outputs is further from the first candidate's than this share of that
-     * value's magnitude plus the array's median one. Integers and structs must be equal. Without it: 1e-9 for float64,
-     * 1e-4 for float32, and 2e-2 for 16 bits. */
+     * value's magnitude plus the median of the array's distinct ones. Integers and structs must be equal. Without it:
+     * 1e-9 for float64, 1e-4 for float32, and 2e-2 for 16 bits. */
     double tolerance;
     int32_t has_tolerance;
 } heddle_choose_options;
@@ -681,7 +683,8 @@ HEDDLE_API heddle_status heddle_queue_wrap(heddle_device* device, void* stream, 
 #define HEDDLE_TRIAL_FRAME UINT64_MAX
 
 /* Does or queues one frame's work on the workload's queue, and gives NULL; or gives why it cannot, in text that lives
- * until the next call. A workload's frames count up from 0. */
+ * until the next call. That failure is HEDDLE_ERROR_CANCELLED, unless the text is heddle_last_error() itself, which
+ * keeps its status. A workload's frames count up from 0. */
 typedef const char* (*heddle_frame_callback)(void* user, heddle_queue* queue, uint64_t frame);
 
 typedef struct heddle_scenarios_options {
@@ -700,7 +703,7 @@ typedef struct heddle_workload {
     double period_ms;          /* 0 for background work: one frame follows another, with no deadline. */
     double deadline_ms;        /* From when a frame is due until its work is done. 0 is the period. */
     double offset_ms;          /* From the start to its first frame. */
-    const char* source;        /* Any text that changes when its work does, so that a plan can tell. */
+    const char* source;        /* Any text that changes when its work does, such as a module's fingerprint. */
     heddle_frame_callback run; /* Needed for planning and for heddle_scenarios_start. */
     void* user;
     void (*release_user)(void* user); /* Called once, when `run` can no longer be called. */

@@ -15,6 +15,7 @@ struct Failure {
 // Held by a plain pointer, so that a call from an exit handler, after thread_local destructors, is still safe.
 thread_local Failure* last_failure = nullptr;
 thread_local bool message_was_lost = false;
+thread_local heddle_status last_status = HEDDLE_OK;
 
 struct FailureOwner {
     ~FailureOwner() { delete std::exchange(last_failure, nullptr); }
@@ -29,7 +30,7 @@ heddle_status record(heddle_status status, std::string_view message, std::string
     } catch (const std::bad_alloc&) {
         message_was_lost = true;
     }
-    return status;
+    return last_status = status;
 }
 
 constexpr const char* out_of_memory = "The host is out of memory. Release buffers, or work in parts.";
@@ -48,6 +49,10 @@ heddle_status record_current_exception() noexcept {
     } catch (...) {
         return record(HEDDLE_ERROR_INTERNAL, "A callback threw an exception. It must catch its own.");
     }
+}
+
+heddle_status status_of_callback(const char* reason) {
+    return reason == heddle_last_error() && last_status != HEDDLE_OK ? last_status : HEDDLE_ERROR_CANCELLED;
 }
 
 void check_struct_size(std::uint64_t size, std::string_view name) {

@@ -15,6 +15,9 @@ namespace heddle::abi {
 /// Records the exception in flight for heddle_last_error(), and gives its status.
 heddle_status record_current_exception() noexcept;
 
+/// For the reason that a callback gave on this thread. One that passes on heddle_last_error() keeps its status.
+heddle_status status_of_callback(const char* reason);
+
 template <class Body>
 heddle_status guarded(Body&& body) noexcept {
     try {

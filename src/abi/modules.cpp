@@ -62,7 +62,8 @@ heddle_status heddle_module_get_info(const heddle_module* module, heddle_module_
                      .log = known.code().log.c_str(),
                      .kernel_count = known.code().kernels.size(),
                      .from_cache = known.code().from_cache ? 1 : 0,
-                     .is_checked = module->is_checked ? 1 : 0},
+                     .is_checked = module->is_checked ? 1 : 0,
+                     .fingerprint = known.code().fingerprint.c_str()},
                     "heddle_module_get_info: info");
     });
 }

@@ -19,7 +19,7 @@ namespace {
 
 void call(heddle_frame_callback run, void* user, heddle_queue* queue, std::string_view workload, std::uint64_t frame) {
     if (const char* reason = run(user, queue, frame)) {
-        core::fail(HEDDLE_ERROR_CANCELLED, "{} of {} failed. {}",
+        core::fail(status_of_callback(reason), "{} of {} failed. {}",
                    frame == HEDDLE_TRIAL_FRAME ? "A trial frame" : fmt::format("Frame {}", frame), workload, reason);
     }
 }

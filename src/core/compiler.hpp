@@ -58,6 +58,7 @@ struct CompiledCode {
     std::vector<CompiledVariable> variables;
     std::vector<std::string> templates;  ///< The kernel templates that the text plainly declares, for messages.
     HeaderFiles header_files;
+    std::string fingerprint;
     bool from_cache = false;
 };
 

@@ -8,6 +8,7 @@
 #include "core/notice.hpp"
 #include "core/record.hpp"
 #include "core/source/c_headers.hpp"
+#include "core/source/fingerprint.hpp"
 #include "core/source/includes.hpp"
 #include "core/source/options.hpp"
 #include "core/source/probe.hpp"
@@ -52,6 +53,7 @@ public:
         }
         Closure closure = gather_includes(prepared.source, frontend_->system_folders());
         CompiledCode code = fetch_or_build(prepared, closure);
+        code.fingerprint = fingerprint(given, prepared, closure);
         code.header_files = std::move(closure.header_files);
         return code;
     }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <mutex>
 
+#include "core/process.hpp"
 #include "core/thread_pool.hpp"
 #include "core/trace/trace.hpp"
 #include "cpu/backend.hpp"
@@ -26,6 +28,24 @@ public:
 
 private:
     std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
+};
+
+/// A lock that is free in a forked child, where its holder is gone.
+class Turn {
+public:
+    void lock() {
+        const std::uint32_t ours = core::fork_generation() + 1;
+        while (holder_.exchange(ours) == ours) {
+            holder_.wait(ours);
+        }
+    }
+    void unlock() {
+        holder_ = 0;
+        holder_.notify_one();
+    }
+
+private:
+    std::atomic<std::uint32_t> holder_ = 0;
 };
 
 class Queue final : public core::Queue {
@@ -57,6 +77,7 @@ public:
 
     void fill(core::Memory& memory, std::uint64_t offset, std::span<const std::byte> pattern,
               std::uint64_t count) override {
+        const std::scoped_lock turn(turn_);
         const core::Team::Scope scope(team());
         const trace::Span span([&] { return trace::copy_on(*this, "fill", count * pattern.size()); });
         const std::uint64_t per_piece = std::max<std::uint64_t>(1, piece_bytes / pattern.size());
@@ -72,6 +93,7 @@ public:
 
     void launch(core::Function& function, const core::LaunchShape& shape, void** parameters,
                 std::span<core::Memory* const> /*used*/, std::span<const core::ArraySize> sizes) override {
+        const std::scoped_lock turn(turn_);
         const core::Team::Scope scope(team());
         const trace::Span span([&] {
             function.prepare(shape);  // Or the launch would seem to take as long as its compile.
@@ -87,7 +109,8 @@ public:
 private:
     static constexpr std::uint64_t piece_bytes = std::uint64_t{1} << 20;
 
-    void copy(const char* name, std::span<const std::byte> source, std::byte* destination) const {
+    void copy(const char* name, std::span<const std::byte> source, std::byte* destination) {
+        const std::scoped_lock turn(turn_);
         const core::Team::Scope scope(team());
         const trace::Span span([&] { return trace::copy_on(*this, name, source.size()); });
         const std::uint64_t pieces = (source.size() + piece_bytes - 1) / piece_bytes;
@@ -97,6 +120,7 @@ private:
         });
     }
 
+    Turn turn_;  ///< The work of several threads runs one piece at a time, as on a stream.
     std::uint32_t units_;
     std::shared_ptr<const core::Team> team_;
 };

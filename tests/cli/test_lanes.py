@@ -3,7 +3,6 @@ import struct
 from pathlib import Path
 
 import numpy as np
-
 from support import run
 
 

@@ -309,6 +309,22 @@ TEST_P(Launch, HasEachStepOnAFreshThread) {
     EXPECT_EQ(y, result);
 }
 
+TEST_P(Launch, OfSeveralThreadsOnOneQueueLosesNoUpdate) {
+    const Kernel add = kernels(device).kernel("saxpy");
+    const Buffer<float> ones(device, Floats(4096, 1));
+    const Buffer<float> sums(device, Floats(4096, 0));
+    std::vector<std::jthread> threads(4);
+    for (std::jthread& thread : threads) {
+        thread = std::jthread([&] {
+            for (int launch = 0; launch < 500; ++launch) {
+                add.launch(Grid::cover(4096), 1, ones, sums, 4096);
+            }
+        });
+    }
+    threads.clear();
+    EXPECT_EQ(sums.download(), Floats(4096, 2000));
+}
+
 TEST_P(Launch, RunsOnManyThreadsWithSharedAndOwnQueues) {
     constexpr int count = 100000;
     std::vector<std::jthread> threads;

@@ -159,6 +159,12 @@ TEST_P(Scenario, ReportsAFailedFrameAndCanStartAgain) {
     scenarios.stop();
 }
 
+TEST_P(Scenario, KeepsTheStatusOfACallThatFailedInAFrame) {
+    prepare_with(nothing);
+    const Frame wrong = [&](const Queue&, std::uint64_t) { device.split({}); };
+    EXPECT_TRUE(is_refused({"Frame 0 of a", "at least one"}, [&] { scenarios.run_frame("a", wrong); }));
+}
+
 TEST_P(Scenario, RefusesCallsFromAFrameThatWouldWaitForIt) {
     prepare_with(nothing);
     EXPECT_TRUE(scenarios.run_frame("a", [&](const Queue&, std::uint64_t) {

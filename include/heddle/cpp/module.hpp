@@ -30,6 +30,7 @@ public:
     std::string_view architecture() const { return info().architecture; }
     /// The compiler's warnings.
     std::string_view log() const { return info().log; }
+    std::string_view fingerprint() const { return info().fingerprint; }
     bool from_cache() const { return info().from_cache != 0; }
     bool is_checked() const { return info().is_checked != 0; }
 

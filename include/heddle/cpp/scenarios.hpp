@@ -52,7 +52,8 @@ inline const char* run_frame(void* user, heddle_queue* queue, std::uint64_t numb
     try {
         (*static_cast<const Frame*>(user))(borrowed, number);
     } catch (const std::exception& error) {
-        failure = (reason = error.what()).c_str();
+        reason = error.what();
+        failure = reason == heddle_last_error() && !reason.empty() ? heddle_last_error() : reason.c_str();
     } catch (...) {
         failure = "It threw an exception.";
     }

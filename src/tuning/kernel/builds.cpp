@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/notice.hpp"
 #include "core/process.hpp"
+#include "core/source/fingerprint.hpp"
 #include "core/source/includes.hpp"
 #include "core/source/options.hpp"
 #include "core/source/tokens.hpp"
@@ -19,23 +20,12 @@ std::string_view name_in(std::string_view define) {
     return define.substr(0, define.find('='));
 }
 
-std::string digest_of_text(std::string_view text) {
-    std::string plain = core::plain_text(text);
-    std::erase(plain, '\r');
-    return core::digest(plain);
-}
-
 std::string digest_of(const core::Source& source, core::PreparedSource prepared, const core::Closure& closure,
                       const SpaceOptions& options) {
     std::erase(prepared.source.flags, cpu::plugin::check_flag);
-    std::string text =
-        fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", digest_of_text(source.text), prepared.directives,
-                    fmt::join(prepared.source.flags, "\n"), options.block, options.tile, options.shared_bytes);
-    for (const auto& [alias, header] : closure.headers) {
-        // The first line holds its path.
-        text += digest_of_text(std::string_view(header).substr(header.find('\n') + 1));
-    }
-    return core::digest(text).substr(0, 16);
+    return core::digest(fmt::format("{}\n{}\n{}\n{}", core::fingerprint(source, prepared, closure), options.block,
+                                    options.tile, options.shared_bytes))
+        .substr(0, 16);
 }
 
 /// Not an error, since a vendor's header or pasted tokens may still use the name.

@@ -72,9 +72,13 @@ tuning::Task task_for(const Cells& cells, const Options& options) {
             .outputs = {HEDDLE_TYPE_FLOAT64, options.labels ? options.labels->element.type : heddle_type{}}};
 }
 
-Menu<Tactic> menu_for(const core::Queue& queue, const Options& options) {
+Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells, const Options& options) {
     if (options.method == HEDDLE_KMEANS_OPTIMAL) {
-        return is_cpu(queue) ? Menu<Tactic>{optimal_on_cpu} : Menu<Tactic>{optimal_on_gpu};
+        // With few tasks for each thread, the last leave most threads idle.
+        const std::uint64_t tasks = cells / optimal_on_cpu.front().task_cells;
+        const bool needs_smaller_tasks = queue.units() > 1 && tasks > 1 && tasks <= 8 * std::uint64_t{queue.units()};
+        return is_cpu(queue) ? Menu<Tactic>{optimal_on_cpu, needs_smaller_tasks ? 1U : 0U}
+                             : Menu<Tactic>{optimal_on_gpu};
     }
     if (!is_cpu(queue)) {
         return {lloyd_on_gpu};

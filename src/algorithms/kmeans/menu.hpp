@@ -10,7 +10,7 @@ namespace heddle::algorithms::kmeans {
 /// Its name tells the method and the class of k.
 tuning::Task task_for(const Cells& cells, const Options& options);
 
-Menu<Tactic> menu_for(const core::Queue& queue, const Options& options);
+Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells, const Options& options);
 
 /// How many bins the first pass should have.
 std::uint32_t first_bins(const core::Queue& queue, const Tactic& tactic, heddle_kmeans_method method, std::uint32_t k);

@@ -36,7 +36,7 @@ tuning::Cost cost_of(const Options& options) {
 const Tactic& chosen_tactic(const tuning::Task& task, core::Queue& queue, const Cells& cells, const Options& options,
                             Trials& trials) {
     return choose_tactic(
-        task, queue, menu_for(queue, task.problem_size, options),
+        task, queue, menu_for(queue, task.largest_size(), options),
         [&](const Tactic& tactic) { return workspace_of(queue, tactic, task, cells.values.element, options); },
         [&](const Tactic& tactic) {
             if (!trials.run(tactic)) {

@@ -12,10 +12,6 @@ namespace {
 
 constexpr int most_confirmations = 10;
 
-bool holds(const heddle_latency& latency) {
-    return latency.frames != 0 && 100 * latency.missed <= latency.frames;
-}
-
 /// Sizes are counted in groups here. The partition that has all of them has the rest too.
 class Planner {
 public:
@@ -26,7 +22,7 @@ public:
             if (gauge.workload(index).is_background()) {
                 background_.push_back(index);
             } else {
-                parties_.push_back({{index}, 0});
+                parties_.push_back({{index}});
             }
         }
         room_ = groups.count - (background_.empty() || groups.count == 1 ? 0 : 1);
@@ -34,17 +30,16 @@ public:
 
     Planned run() {
         for (Party& party : parties_) {
-            party.size = size_for_one(party.members.front());
+            party.size = party.least = size_for_one(party.members.front());
         }
         while (used() > room_) {
             merge_the_smallest();
         }
         for (int attempt = 1;; ++attempt) {
-            Planned planned{mapping(), {}};
-            planned.confirmed = gauge_.together(planned.mapping);
+            Planned planned = confirm();
             const std::optional<std::size_t> late = latest(planned.confirmed);
             if (!late) {
-                return planned;
+                return trim(std::move(planned));
             }
             if (attempt == most_confirmations || !make_room(planned.confirmed, attempt)) {
                 const auto share = std::ranges::find_if(
@@ -58,8 +53,26 @@ private:
     /// Workloads that share a partition.
     struct Party {
         std::vector<std::size_t> members;
-        std::uint32_t size;
+        std::uint32_t size = 0;
+        std::uint32_t least = 0;  ///< Smaller sizes are ruled out.
     };
+
+    Planned confirm() {
+        Planned planned{mapping(), {}};
+        planned.confirmed = gauge_.together(planned.mapping);
+        return planned;
+    }
+
+    /// One that falls behind its period can hold a long deadline for as long as a trial lasts, but not for ever.
+    bool holds(std::size_t index, const std::vector<heddle_latency>& latencies) const {
+        const heddle_latency& latency = latencies[index];
+        return latency.frames != 0 && 100 * latency.missed <= latency.frames &&
+               latency.median_ms <= gauge_.workload(index).period_ms;
+    }
+
+    bool holds(const Party& party, const std::vector<heddle_latency>& latencies) const {
+        return std::ranges::all_of(party.members, [&](std::size_t index) { return holds(index, latencies); });
+    }
 
     std::uint32_t units_of(std::uint32_t size) const {
         return core::Range{0, size, size == groups_.count}.units(groups_);
@@ -115,14 +128,24 @@ private:
         return room_;
     }
 
-    /// If the worst case fits nowhere, they get all that there is, since their frames need not come at once.
+    /// Their frames need not come at once, so only a trial tells how much of it they need.
+    Party with_all_the_room(std::vector<std::size_t> members) {
+        std::ranges::sort(members);
+        std::uint32_t least = 1;
+        for (const std::size_t index : members) {
+            least = std::max(least, size_for_one(index));
+        }
+        return {std::move(members), room_, least};
+    }
+
     void merge_the_smallest() {
         std::ranges::stable_sort(parties_, {},
                                  [](const Party& party) { return std::pair(party.size, party.members.size()); });
         Party& kept = parties_[1];
         kept.members.insert(kept.members.end(), parties_[0].members.begin(), parties_[0].members.end());
         std::ranges::sort(kept.members);
-        kept.size = least_size(kept.members).value_or(room_);
+        const std::optional<std::uint32_t> size = least_size(kept.members);
+        kept = size ? Party{kept.members, *size, *size} : with_all_the_room(kept.members);
         parties_.erase(parties_.begin());
         std::ranges::sort(parties_, {}, &Party::members);
     }
@@ -135,7 +158,7 @@ private:
         std::optional<std::size_t> worst;
         for (const Party& party : parties_) {
             for (const std::size_t index : party.members) {
-                if (!holds(latencies[index]) && (!worst || share_missed(index) > share_missed(*worst))) {
+                if (!holds(index, latencies) && (!worst || share_missed(index) > share_missed(*worst))) {
                     worst = index;
                 }
             }
@@ -144,21 +167,56 @@ private:
     }
 
     /// Grows the partitions of those that were late, faster with each attempt. With no room for that, all share one.
+    /// The last attempt has all the room, so that a refusal is never for want of attempts.
     bool make_room(const std::vector<heddle_latency>& latencies, int attempt) {
         const std::uint32_t before = used();
         for (Party& party : parties_) {
-            if (!std::ranges::all_of(party.members, [&](std::size_t index) { return holds(latencies[index]); })) {
+            if (!holds(party, latencies)) {
+                party.least = party.size + 1;
                 party.size += std::min(room_ - used(), std::max(1U, party.size * (attempt - 1) / 4));
             }
         }
-        if (used() != before || parties_.size() == 1) {
-            return used() != before;
+        if (used() != before && attempt + 1 < most_confirmations) {
+            return true;
         }
-        while (parties_.size() > 1) {
-            merge_the_smallest();
+        if (parties_.size() == 1) {
+            parties_.front().size = room_;
+            return before != room_;
         }
-        parties_.front().size = room_;
+        std::vector<std::size_t> all;
+        for (const Party& party : parties_) {
+            all.insert(all.end(), party.members.begin(), party.members.end());
+        }
+        parties_ = {with_all_the_room(std::move(all))};
         return true;
+    }
+
+    /// Halves its way back over the sizes that were skipped, for all parties at once. `best` is of the present sizes.
+    Planned trim(Planned best) {
+        const auto may_shrink = [](const Party& party) { return party.least < party.size; };
+        while (std::ranges::any_of(parties_, may_shrink)) {
+            std::vector<Party> held = parties_;
+            for (Party& party : parties_) {
+                party.size = std::min(party.size, (party.least + party.size) / 2);
+            }
+            Planned tried = confirm();
+            if (!latest(tried.confirmed)) {
+                best = std::move(tried);
+                continue;
+            }
+            // If none that shrank was late itself, the blame is on all of them.
+            const auto is_late = [&](const Party& party) {
+                return may_shrink(party) && !holds(party, tried.confirmed);
+            };
+            const bool is_known_who = std::ranges::any_of(held, is_late);
+            for (std::size_t index = 0; index < held.size(); ++index) {
+                if (!is_known_who || is_late(held[index])) {
+                    held[index].least = parties_[index].size + 1;
+                }
+            }
+            parties_ = std::move(held);
+        }
+        return best;
     }
 
     Mapping mapping() const {

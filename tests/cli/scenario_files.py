@@ -4,7 +4,7 @@ import json
 
 from support import written
 
-GENEROUS = {"period_ms": 100, "deadline_ms": 600_000}
+GENEROUS = {"period_ms": 60_000, "deadline_ms": 600_000}
 IMPOSSIBLE = {"period_ms": 20, "deadline_ms": 0.001}
 FEW_TRIALS = ("--trial-frames", 1)
 

@@ -53,7 +53,7 @@ class TestPlan:
         done = run(*plan(beside_background()))
         head, timed, filler, *_ = (line.split() for line in done.stdout.splitlines())
         assert head[:6] == ["scenario", "workload", "partition", "units", "CUDA", "cores"]
-        assert timed[:7] + timed[8:] == ["both", "a", "0", "1", "-", "100", "600000", "planned"]
+        assert timed[:7] + timed[8:] == ["both", "a", "0", "1", "-", "60000", "600000", "planned"]
         assert filler[5:7] == ["-", "-"]
         assert re.search(r"\na alone, with a deadline of 600000 ms:\n.*\n +1 +[\d.]+ +[\d.]+  # {31}\|\n", done.stdout)
         assert "No mapping is stored" in done.stderr

@@ -17,7 +17,7 @@ VERSION_1 = """\ufeff// A comment.\r
    "arguments": [2, -0.5, "0xff", 1e3, null, "in:x.npy", "inout:x.npy", "out:none/o.npy:4", "zeros:4"],\r
    "cover": [8, 2], "block": [4, 2, 1], "shared": 16,\r
    "defines": ["N=3"], "include_folders": ["headers"], "flags": ["--use_fast_math"],\r
-   "period_ms": 100, "deadline_ms": 600000, "offset_ms": 0.5},\r
+   "period_ms": 60000, "deadline_ms": 600000, "offset_ms": 0.5},\r
   {"name": "idler", "source": "src/k.cu", "kernel": "idle", "grid": 1, "block": 1,\r
    "defines": ["N=3"], "include_folders": ["headers"]}],\r
  "scenarios": [\r
@@ -40,7 +40,7 @@ def test_version_1_with_every_key_from_another_folder():
     mappings = [(scenario["name"], scenario["mapping"]) for scenario in result["scenarios"]]
     assert mappings == [("z", "planned"), ("y", "given"), ("x", "given"), ("off", "given")]
     times = [(one["name"], one["period_ms"], one["deadline_ms"]) for one in result["workloads"]]
-    assert times == [("caméra", 100, 600_000), ("idler", None, None)]
+    assert times == [("caméra", 60_000, 600_000), ("idler", None, None)]
 
 
 def with_workload(**changes):

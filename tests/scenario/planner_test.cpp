@@ -43,7 +43,8 @@ public:
         for (const Share& share : mapping) {
             double work = 0;
             for (const std::size_t index : share.workloads) {
-                work += workloads_[index].is_background() ? 0 : work_[index];
+                const double own = workloads_[index].is_background() ? 0 : work_[index];
+                work = take_turns ? std::max(work, own) : work + own;
             }
             for (const std::size_t index : share.workloads) {
                 latencies[index] = taking(index, crowding * work / share.units);
@@ -53,6 +54,7 @@ public:
     }
 
     double crowding = 1;
+    bool take_turns = false;  ///< Whether the frames of those that share a partition come at different times.
 
 private:
     heddle_latency taking(std::size_t index, double ms) const {
@@ -83,6 +85,41 @@ TEST(Planner, GrowsWhatHoldsAloneButNotInCompany) {
     model.add("right", 2, 1);
     model.crowding = 1.8;
     EXPECT_EQ(model.plan_on(hopper), (Mapping{{32, {0}}, {8, {1}}}));
+}
+
+TEST(Planner, GrowsWhatKeepsUpWithItsPeriodAloneButNotInCompany) {
+    Model model;
+    model.add("patient", 16, 1000, 1);
+    model.crowding = 1.4;
+    EXPECT_EQ(model.plan_on(hopper), (Mapping{{24, {0}}}));
+}
+
+TEST(Planner, GrowsNoMoreThanIsNeeded) {
+    for (std::uint32_t needed = 2; needed <= 20; ++needed) {
+        Model model;
+        model.add("small", 1, 1);
+        model.add("large", 2, 1);
+        model.crowding = needed;
+        EXPECT_EQ(model.plan_on({132, 1, 0}), (Mapping{{needed, {0}}, {2 * needed, {1}}}));
+    }
+}
+
+TEST(Planner, TriesAllTheRoomBeforeItRefuses) {
+    Model model;
+    model.add("touchy", 1, 1);
+    model.crowding = 900;
+    EXPECT_EQ(model.plan_on({1000, 1, 0}), (Mapping{{900, {0}}}));
+}
+
+TEST(Planner, GivesThoseThatTakeTurnsOnlyWhatTheyNeed) {
+    Model model;
+    for (int camera = 0; camera < 6; ++camera) {
+        model.add("camera", 60, 1);
+    }
+    model.add_background();
+    model.take_turns = true;
+    model.crowding = 1.1;
+    EXPECT_EQ(model.plan_on(hopper), (Mapping{{72, {0, 1, 2, 3, 4, 5}}, {60, {6}}}));
 }
 
 TEST(Planner, LetsWorkloadsShareOnASmallDevice) {

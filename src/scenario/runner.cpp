@@ -13,6 +13,8 @@ namespace {
 constexpr std::chrono::microseconds least_lead{150};
 constexpr std::chrono::microseconds most_lead{2000};
 
+thread_local const Runner* serving = nullptr;
+
 Clock::duration duration_of(double milliseconds) {
     return std::chrono::duration_cast<Clock::duration>(Milliseconds(milliseconds));
 }
@@ -24,11 +26,18 @@ Runner::Runner(Switchboard& board) : board_(board) {
     try {
         for (std::size_t index = 0; index < board.size(); ++index) {
             if (const Workload& workload = board.workload(index); workload.run) {
-                threads_.emplace_back(&Runner::serve, this, index, start + duration_of(workload.offset_ms));
+                const Clock::time_point first = start + duration_of(workload.offset_ms);
+                if (!workload.is_background()) {
+                    board.expect_frame(index, first);  // Here, since a switch may come before the thread has begun.
+                }
+                threads_.emplace_back(&Runner::serve, this, index, first);
             }
         }
     } catch (...) {
         end_at(Clock::time_point::min());
+        for (std::size_t index = 0; index < board.size(); ++index) {
+            board.expect_frame(index);
+        }
         throw;
     }
 }
@@ -60,6 +69,10 @@ void Runner::check() const {
     }
 }
 
+bool Runner::is_own_thread() const {
+    return serving == this;
+}
+
 bool Runner::sleep_until(Clock::time_point due) {
     thread_local Clock::duration lead = least_lead;
     const Clock::time_point wake = due - lead;
@@ -79,7 +92,6 @@ bool Runner::sleep_until(Clock::time_point due) {
 
 void Runner::run_periodic(std::size_t index, Clock::time_point first) {
     const Workload& workload = board_.workload(index);
-    board_.expect_frame(index, first);
     Clock::time_point due = first;
     for (std::uint64_t ticks = 1; sleep_until(due); ++ticks) {
         const Clock::time_point next = first + duration_of(static_cast<double>(ticks) * workload.period_ms);
@@ -89,6 +101,7 @@ void Runner::run_periodic(std::size_t index, Clock::time_point first) {
 }
 
 void Runner::serve(std::size_t index, Clock::time_point first) {
+    serving = this;
     prctl(PR_SET_TIMERSLACK, 1UL);
     const Workload& workload = board_.workload(index);
     try {
@@ -105,6 +118,7 @@ void Runner::serve(std::size_t index, Clock::time_point first) {
             const std::scoped_lock lock(mutex_);
             failure_ = failure_ ? failure_ : std::current_exception();
         }
+        board_.expect_frame(index);  // The listener may wait for a thread that is switching.
         core::notice("The workload " + workload.name + " has stopped. " + error.what());
     }
     board_.expect_frame(index);

@@ -21,6 +21,8 @@ public:
     void finish();
     /// Throws what the first frame that failed did. That workload has run no more.
     void check() const;
+    /// Whether this is one of its threads, which cannot wait for them.
+    bool is_own_thread() const;
 
 private:
     void serve(std::size_t index, Clock::time_point first);

@@ -176,6 +176,10 @@ void Scenarios::start() {
 void Scenarios::stop() {
     board_.refuse_inside_a_frame("stop");
     std::unique_lock lock(runner_mutex_);
+    if (runner_ != nullptr && runner_->is_own_thread()) {
+        core::fail(HEDDLE_ERROR_ARGUMENT,
+                   "Cannot stop from a workload's thread, since that would wait for itself. Do it on another thread.");
+    }
     const std::shared_ptr<Runner> running = std::exchange(runner_, nullptr);
     lock.unlock();
     if (running != nullptr) {

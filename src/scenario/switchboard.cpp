@@ -94,14 +94,15 @@ bool Switchboard::may_start(const Seat& seat) const {
     });
 }
 
-bool Switchboard::run_frame(std::size_t index, const Frame& frame, Clock::time_point due, Clock::time_point next_due) {
+bool Switchboard::run_frame(std::size_t index, const Frame& frame, Clock::time_point due,
+                            std::optional<Clock::time_point> next_due) {
     refuse_inside_a_frame("run a frame");
     Seat& seat = seats_[index];
     std::unique_lock lock(mutex_);
     const auto is_left_out = [&] { return seat.place.queue == nullptr || due > seat.last_due; };
     changed_.wait(lock, [&] { return is_left_out() || may_start(seat); });
     if (is_left_out()) {
-        seat.next_due = next_due;
+        seat.next_due = next_due.value_or(seat.next_due);
         changed_.notify_all();
         return false;
     }
@@ -128,7 +129,7 @@ bool Switchboard::run_frame(std::size_t index, const Frame& frame, Clock::time_p
 
     lock.lock();
     seat.running.reset();
-    seat.next_due = next_due;
+    seat.next_due = next_due.value_or(seat.next_due);
     if (!failure) {
         seat.latencies.add(latency.count(), seat.workload.deadline_ms);
     }

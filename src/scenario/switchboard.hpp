@@ -39,8 +39,9 @@ public:
 
     /// Runs a frame that came due at `due`, and waits for its work. False if the workload is left out. `next_due` is
     /// when the caller will come with the next one, which a switch that drops the workload waits for if it is past.
+    /// Without it, another caller's promise stands.
     bool run_frame(std::size_t index, const Frame& frame, Clock::time_point due,
-                   Clock::time_point next_due = Clock::time_point::max());
+                   std::optional<Clock::time_point> next_due = std::nullopt);
     /// The same promise for a first frame. The default withdraws it.
     void expect_frame(std::size_t index, Clock::time_point due = Clock::time_point::max());
     /// Until the workload has a place, or `stop` is asked for.

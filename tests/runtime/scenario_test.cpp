@@ -159,6 +159,51 @@ TEST_P(Scenario, ReportsAFailedFrameAndCanStartAgain) {
     scenarios.stop();
 }
 
+TEST_P(Scenario, RunsTheFramesThatCameDueBeforeItDropsAWorkload) {
+    std::atomic<bool> is_switching = false;
+    scenarios.add_workload({.name = "a"});
+    scenarios.add_workload({.name = "b", .period_ms = 1, .run = nothing});
+    prepare();
+    scenarios.start();
+    // A frame on the program's own thread holds up those that come due.
+    std::latch has_begun(1);
+    const std::jthread own([&] {
+        scenarios.run_frame("b", [&](const Queue&, std::uint64_t) {
+            has_begun.count_down();
+            wait_until([&] { return is_switching.load(); });
+        });
+    });
+    has_begun.wait();
+    std::this_thread::sleep_for(30ms);
+    is_switching = true;
+    scenarios.switch_to("only a");
+    scenarios.stop();
+    EXPECT_GE(scenarios.latency("b").frames, 29);
+}
+
+TEST_P(Scenario, RefusesAStopFromTheNoticeOfAFailedFrame) {
+    prepare_with([](const Queue&, std::uint64_t frame) {
+        if (frame == 0) {
+            throw std::runtime_error("The lens is off.");
+        }
+    });
+    struct Listener {
+        heddle_scenarios* scenarios;
+        std::atomic<heddle_status> status = -1;
+    } listener{scenarios.handle()};
+    heddle_set_notice_callback(
+        [](void* user, const char*) {
+            auto& own = *static_cast<Listener*>(user);
+            own.status = heddle_scenarios_stop(own.scenarios);
+        },
+        &listener);
+    scenarios.start();
+    wait_until([&] { return listener.status != -1; });
+    heddle_set_notice_callback(nullptr, nullptr);
+    EXPECT_EQ(listener.status, HEDDLE_ERROR_ARGUMENT);
+    EXPECT_TRUE(fails(HEDDLE_ERROR_CANCELLED, {"The lens is off."}, [&] { scenarios.stop(); }));
+}
+
 TEST_P(Scenario, KeepsTheStatusOfACallThatFailedInAFrame) {
     prepare_with(nothing);
     const Frame wrong = [&](const Queue&, std::uint64_t) { device.split({}); };

@@ -58,6 +58,15 @@ std::string chosen_command(const CLI::App& app) {
     return app.get_name() + (chosen.empty() ? "" : ' ' + chosen_command(*chosen.front()));
 }
 
+/// Every command takes --units, so that a script can give all the same options.
+void tell_if_units_are_idle(const CLI::App& app, const CommonArguments& common) {
+    const std::string command = app.get_subcommands().front()->get_name();
+    if (common.units != 0 &&
+        (command == "compile" || command == "devices" || command == "install-nvrtc" || command == "plan")) {
+        say(fmt::format("--units has no effect on {}, which runs nothing on a device.", command));
+    }
+}
+
 }  // namespace
 
 int obey(std::vector<std::string> words) {
@@ -78,9 +87,12 @@ int obey(std::vector<std::string> words) {
     app.set_version_flag("--version", fmt::format("heddle {}", heddle_version()));
     app.require_subcommand(0, 1);
     const auto command_in = [&](CLI::App& parent, Text name, Text help, std::function<void()> action) -> CLI::App& {
-        return *parent.add_subcommand(name, help)->callback([&common, action = std::move(action)] {
-            check_device_name(common.device);
-            run_as_asked(common, action);
+        return *parent.add_subcommand(name, help)->callback([&app, &common, action = std::move(action)] {
+            tell_if_units_are_idle(app, common);
+            run_as_asked(common, [&] {
+                check_device_name(common.device);
+                action();
+            });
         });
     };
     const auto command = std::bind_front(command_in, std::ref(app));

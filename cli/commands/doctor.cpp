@@ -52,22 +52,24 @@ Check attempt(const char* name, const char* remedy, const Test& test) {
     }
 }
 
-std::string test_built_in(const Device& device) {
+std::string test_built_in(const Queue& queue) {
+    const Device device = queue.device();
     const std::array<float, 5> cells{1, 2, -9999, 9, 10};
-    const KMeansResult result = kmeans(cells, {.k = 2, .nodata = -9999}, device);
+    const KMeansResult result = kmeans(cells, {.k = 2, .nodata = -9999}, queue);
     if (result.centres != std::vector{1.5, 9.5}) {
         fail("k-means of 1, 2, 9 and 10 should give the centres 1.5 and 9.5, but did not.");
     }
     return fmt::format("k-means is right on {} ({}, {})", device.name(), device.info().architecture,
-                       units_text(device.id(), device.info().units));
+                       units_text(device.id(), queue.units()));
 }
 
-std::string test_launch(const Device& device) {
+std::string test_launch(const Queue& queue) {
+    const Device device = queue.device();
     constexpr std::uint32_t count = 1000;
     constexpr std::uint32_t factor = 7;
     std::vector<std::uint32_t> products(count);
     const Kernel kernel = device.compile(test_source, {.name = "doctor.cu"}).kernel("multiply_by_index");
-    kernel.launch(Grid::cover(count), factor, products, count);
+    kernel.launch(Grid::cover(count).on(queue), factor, products, count);
     for (std::uint32_t index = 0; index < count; ++index) {
         if (products[index] != factor * index) {
             fail("Thread {} should have written {}, but wrote {}.", index, factor * index, products[index]);
@@ -77,23 +79,26 @@ std::string test_launch(const Device& device) {
 }
 
 /// Nothing where there is no plug-in: the built-ins need none.
-std::optional<Check> check_cpu_launch(const Json& checks) {
+std::optional<Check> check_cpu_launch(const Json& checks, const Queue& queue) {
     const auto is_plugin = [](const Json& check) {
         return check.at("name") == "CPU compiler" && check.at("ok") == true;
     };
     if (std::ranges::none_of(checks, is_plugin)) {
         return std::nullopt;
     }
-    return attempt("CPU launch", "Install Heddle again.", [] { return test_launch(Device::cpu()); });
+    return attempt("CPU launch", "Install Heddle again.", [&] { return test_launch(queue); });
 }
 
 /// Nothing where the CPU is the device: a machine needs no GPU to be healthy.
-std::optional<Check> check_gpu(const std::string& name) {
+std::optional<Check> check_gpu(const CommonArguments& common) {
     constexpr const char* remedy = "Mend the checks that failed above. If none did, update the NVIDIA driver.";
     try {
-        const Device device = Device::open(name);
-        const auto test = [&] { return test_launch(device) + ", and " + test_built_in(device); };
-        return device.is_gpu() ? std::optional(attempt("GPU launch", remedy, test)) : std::nullopt;
+        const Device device = Device::open(common.device);
+        if (!device.is_gpu()) {
+            return std::nullopt;
+        }
+        const Queue queue = queue_of(device, common);
+        return attempt("GPU launch", remedy, [&] { return test_launch(queue) + ", and " + test_built_in(queue); });
     } catch (const Error& error) {
         if (error.status() == HEDDLE_ERROR_ARGUMENT) {
             throw;
@@ -124,14 +129,15 @@ void print_check(const Json& check) {
 
 void doctor_command(const CommonArguments& common) {
     set_plan_aside(common);  // No plan has entries for these tests, and none should get them.
-    const std::optional<Check> gpu = check_gpu(common.device);
-    const Check cpu = attempt("CPU built-in", "Build Heddle again, with no fast-math flags.",
-                              [] { return test_built_in(Device::cpu()); });
+    const std::optional<Check> gpu = check_gpu(common);
+    const Queue on_cpu = gpu ? Device::cpu().queue() : queue_of(Device::cpu(), common);
+    const Check cpu =
+        attempt("CPU built-in", "Build Heddle again, with no fast-math flags.", [&] { return test_built_in(on_cpu); });
     const Json diagnosis = Json::parse(diagnose());
     Json checks = diagnosis.at("checks");
     checks.push_back(check_gdal().json());
     checks.push_back(cpu.json());
-    const std::optional<Check> cpu_launch = check_cpu_launch(checks);
+    const std::optional<Check> cpu_launch = check_cpu_launch(checks, on_cpu);
     for (const std::optional<Check>& launch : {cpu_launch, gpu}) {
         if (launch) {
             checks.push_back(launch->json());

@@ -120,9 +120,10 @@ void dot_command(const CommonArguments& common, const std::vector<std::string>& 
     use_plan(common, {operands.begin(), operands.end()});
     const Device chosen = Device::open(common.device);
     const Operands host = operands_of(operands);
-    std::vector<Timing> timings{time_dot(queue_of(Device::cpu(), common), host.x.view(), host.y.view())};
+    const Queue on_cpu = chosen.is_gpu() ? Device::cpu().queue() : queue_of(chosen, common);
+    std::vector<Timing> timings{time_dot(on_cpu, host.x.view(), host.y.view())};
     if (chosen.is_gpu()) {
-        timings.push_back(time_on_gpu(chosen.queue(), host));
+        timings.push_back(time_on_gpu(queue_of(chosen, common), host));
     }
     const Timing& cpu = timings.front();
     const Timing& last = timings.back();

@@ -54,9 +54,13 @@ void set_plan_aside(const CommonArguments& common, const std::vector<Path>& file
 }
 
 void run_as_asked(const CommonArguments& common, const std::function<void()>& command) {
-    if (common.trace && (std::filesystem::is_directory(*common.trace) ||
-                         !std::filesystem::is_directory(std::filesystem::absolute(*common.trace).parent_path()))) {
-        refuse("--trace must name a file in a folder that exists, but is \"{}\".", *common.trace);
+    if (common.trace) {
+        try {
+            check_writable(*common.trace);
+        } catch (const std::runtime_error& error) {
+            refuse("--trace: {}", error.what());
+        }
+        os::set_environment("HEDDLE_TRACE", "");  // The option wins, and only its file is kept apart from the others.
     }
     const Trace trace = common.trace ? Trace::start() : Trace();
     try {

@@ -1,10 +1,11 @@
 """--trace, HEDDLE_TRACE and --units."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
-from support import WRONG_CALL, error_of, report, run
+from support import WRONG_CALL, error_of, report, run, stand_in, written
 from tuned import add, is_one_launch, make_files
 
 
@@ -43,6 +44,47 @@ def test_a_trace_that_could_not_be_kept_is_refused_first():
     assert "--trace" in error_of(WRONG_CALL, *add("--trace", "none/t.json"))
     assert "of its own" in error_of(WRONG_CALL, *add("--trace", "p.json", "--plan", "p.json"))
     assert "of its own" in error_of(WRONG_CALL, *add("--trace", add()[1]))
+
+
+@pytest.mark.parametrize(("flags", "env"), [(["--trace", "t.json"], {}), ([], {"HEDDLE_TRACE": "t.json"})])
+def test_a_trace_replaces_neither_a_link_nor_a_pipe(flags, env):
+    trace = Path("t.json")
+    trace.symlink_to("kept.json")
+    run(*add(*flags), env=env)
+    assert trace.is_symlink()
+    assert len(events_in("kept.json", "launch")) == 1
+    trace.unlink()
+    os.mkfifo(trace)
+    assert "t.json" in error_of(WRONG_CALL, *add(*flags), env=env)
+    assert trace.is_fifo()
+
+
+def test_the_option_wins_over_the_variable(device):
+    run(*add("--trace", "t.json", device=device), env={"HEDDLE_TRACE": "other.json"})
+    assert events_in("t.json", "launch")
+    assert not Path("other.json").exists()
+
+
+@pytest.mark.parametrize("words", [["dot", 5000], ["doctor"]])
+def test_a_command_that_uses_both_devices_splits_the_chosen_one(device, words):
+    run(*words, "--device", device, "--units", 1, "--trace", "t.json")
+    work = events_in("t.json", "launch") + (events_in("t.json", "built-in") if device == "cpu" else [])
+    units = {one["args"]["units"] for one in work if device == "cpu" or one["args"]["registers"]}
+    assert len(units) == 1
+    assert units.pop() <= (1 if device == "cpu" else 8)
+
+
+@pytest.mark.parametrize("words", [["dot", 5], ["doctor"]])
+def test_more_units_than_there_are_of_either_device(words):
+    assert "CPU threads" in error_of(WRONG_CALL, *words, "--device", "cpu", "--units", 100000)
+    pretence = {"LD_LIBRARY_PATH": str(stand_in("stand-in-driver"))}
+    assert "SMs of gpu:0" in error_of(WRONG_CALL, *words, "--device", "gpu", "--units", 100000, env=pretence)
+
+
+def test_a_command_that_runs_nothing_says_that_units_have_no_effect():
+    source = written("empty.cu", "__global__ void k() {}")
+    for words in (["devices"], ["compile", source, "--arch", "cpu"]):
+        assert f"--units has no effect on {words[0]}" in run(*words, "--units", 1).stderr
 
 
 def test_more_units_than_there_are(device):

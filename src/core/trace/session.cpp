@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/link_target.hpp"
 #include "core/notice.hpp"
 #include "core/process.hpp"
 #include "core/trace/chrome.hpp"
@@ -42,6 +43,13 @@ void update_flags(Traces& all) {
     may_be_on = all.has_any || !has_read_environment;
 }
 
+/// A file is replaced by a rename, which would also do away with a pipe or with /dev/null.
+bool is_no_plain_file(const fs::path& path) {
+    std::error_code ignored;
+    const fs::file_status status = fs::status(path, ignored);
+    return fs::exists(status) && !fs::is_regular_file(status);
+}
+
 void write_at_exit() {
     try {
         if (Session* session = traces.get().of_environment.exchange(nullptr)) {
@@ -67,7 +75,7 @@ void read_environment() {
     const std::scoped_lock once(all.environment_mutex);
     if (const std::string file = has_read_environment ? "" : environment("HEDDLE_TRACE"); !file.empty()) {
         all.its_file = fs::absolute(file);
-        if (is_folder(all.its_file) || access(all.its_file.parent_path().c_str(), W_OK) != 0) {
+        if (is_no_plain_file(all.its_file) || access(all.its_file.parent_path().c_str(), W_OK) != 0) {
             fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_TRACE must name a file that can be written, but is \"{}\".", file);
         }
         all.of_environment = new Session;
@@ -156,7 +164,10 @@ std::uint64_t Session::dropped() {
 }
 
 void Session::write(const fs::path& path) try {
-    replace_file(path, to_chrome_json(records(), dropped()));
+    if (is_no_plain_file(path)) {
+        fail(HEDDLE_ERROR_ARGUMENT, "Cannot write the trace {}: it exists and is not a regular file.", path.string());
+    }
+    replace_file(target_of(path), to_chrome_json(records(), dropped()));
     if (dropped() != 0) {
         notice(fmt::format("The trace {} has its first {} records, and lacks {} more.", path.string(), most_records,
                            dropped()));

@@ -10,6 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/link_target.hpp"
 #include "tuning/plan/format.hpp"
 
 namespace heddle::tuning {
@@ -21,19 +22,6 @@ constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
 
 [[noreturn]] void fail_to_write(const fs::path& path, const std::error_code& error) {
     core::fail(HEDDLE_ERROR_PLAN, "Cannot write the plan {}: {}.", path.string(), error.message());
-}
-
-/// The file that a link leads to, even if it does not exist yet.
-fs::path target_of(const fs::path& path) {
-    constexpr int most_links = 40;
-    fs::path target = fs::weakly_canonical(fs::absolute(path));
-    for (int links = 0; fs::is_symlink(target); ++links) {
-        if (links == most_links) {
-            throw std::system_error(ELOOP, std::generic_category());
-        }
-        target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
-    }
-    return target;
 }
 
 /// It is the folder that is locked, since the file is replaced, and a lock file would litter a repository.
@@ -105,7 +93,7 @@ Plan read_plan(const fs::path& path) {
 }
 
 void check_writable(const fs::path& path) try {
-    const fs::path file = target_of(path);
+    const fs::path file = core::target_of(path);
     if (access(file.parent_path().c_str(), W_OK) != 0 || (access(file.c_str(), W_OK) != 0 && errno != ENOENT)) {
         throw std::system_error(errno, std::generic_category());
     }
@@ -115,7 +103,7 @@ void check_writable(const fs::path& path) try {
 
 void change_plan(const fs::path& path, const std::function<void(Plan&)>& change) try {
     check_writable(path);
-    const fs::path file = target_of(path);
+    const fs::path file = core::target_of(path);
     const FolderLock lock(file.parent_path());
     Plan plan = read_plan_if_present(file).value_or(Plan{});
     change(plan);

@@ -48,7 +48,9 @@ void work(const heddle::Device& device) {
     halve.launch(heddle::Grid::cover(keys.size()), keys, keys.size());
 
     // Code of ours. Heddle puts the keys back after each trial.
-    const auto sort = [&](std::size_t way) { way == 0 ? radix_sort(keys) : std::sort(keys.begin(), keys.end()); };
+    const auto sort = [&](std::size_t way) {
+        way == 0 ? radix_sort(keys) : static_cast<void>(std::ranges::sort(keys));
+    };
     const heddle::Choice choice =
         heddle::choose({.name = "sort", .size_class = heddle::size_class(keys.size()), .outputs = "uint32"},
                        {{.implementation = "radix", .workspace_bytes = sizeof(std::uint32_t) * keys.size()},

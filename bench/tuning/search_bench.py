@@ -34,7 +34,8 @@ def search(folder: Path, expected: Matrix) -> tuple[float, dict[str, Any]]:
     """The whole of a fresh process, with nothing cached."""
     command = ["heddle", "run", str(SOURCE), "matmul", "in:a.npy", "in:b.npy", f"out:c.npy:{SIDE * SIDE}", str(SIDE)]
     command += ["--device", "gpu", "--json", "--cover", f"{SIDE},{SIDE}"]
-    command += ["--block-expr", "block_size_x, block_size_y", "--tile-expr", "block_size_x * COLUMNS, block_size_y * ROWS"]
+    command += ["--block-expr", "block_size_x, block_size_y"]
+    command += ["--tile-expr", "block_size_x * COLUMNS, block_size_y * ROWS"]
     command += [f"--tune={name}={','.join(map(str, values))}" for name, values in SPACE.items()]
     environment = {**os.environ, "HEDDLE_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
     start = time.perf_counter()
@@ -102,8 +103,9 @@ def compare(folder: Path) -> None:
         is_met = chosen <= 1.03 * min(times) and 3 * seconds <= peer_seconds
         print(
             f"{WORK:<48} heddle {seconds:.1f} s, {report['trials']} tried | Kernel Tuner {peer_seconds:.1f} s, "
-            f"{len(ranking)} timed | {seconds / peer_seconds:.3f}x its time, target at most a third; {chosen:.3f} ms is "
-            f"{chosen / min(times):.3f}x the best, target at most 1.03x: {'met' if is_met else 'NOT MET'}"
+            f"{len(ranking)} timed | {seconds / peer_seconds:.3f}x its time, target at most a third; "
+            f"{chosen:.3f} ms is {chosen / min(times):.3f}x the best, target at most 1.03x: "
+            f"{'met' if is_met else 'NOT MET'}"
         )
 
 

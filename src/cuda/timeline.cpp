@@ -142,6 +142,7 @@ Timelines::Timelines(Context& context) : context_(context) {
     trace::before_reading([this] {
         std::vector<Timeline*> all;
         std::unique_lock lock(mutex_);
+        all.reserve(timelines_.size());
         for (auto& [stream, timeline] : timelines_) {
             all.push_back(&timeline);
         }

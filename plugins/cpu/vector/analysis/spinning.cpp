@@ -53,7 +53,8 @@ bool may_read(const llvm::Instruction& instruction, const llvm::StoreInst& store
     return read == written || !is_known(read) || !is_known(written) || (!is_own(read) && !is_own(written));
 }
 
-bool branches_on_other_threads(const llvm::Loop& loop, const Retries& retries) {
+/// The instructions whose values another thread may change.
+llvm::SetVector<const llvm::Instruction*> fresh_reads_in(const llvm::Loop& loop, const Retries& retries) {
     llvm::SetVector<const llvm::Instruction*> seen;
     // A fence makes a plain read fresh.
     const bool has_fence = llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
@@ -67,6 +68,11 @@ bool branches_on_other_threads(const llvm::Loop& loop, const Retries& retries) {
             }
         }
     }
+    return seen;
+}
+
+bool branches_on_other_threads(const llvm::Loop& loop, const Retries& retries) {
+    llvm::SetVector<const llvm::Instruction*> seen = fresh_reads_in(loop, retries);
     for (std::size_t next = 0; next < seen.size(); ++next) {
         if (seen[next]->isTerminator() && !retries.harmless_branches.contains(seen[next])) {
             return true;

@@ -1,0 +1,167 @@
+using System.Runtime.CompilerServices;
+
+namespace Heddle;
+
+/// <summary>A <see cref="Kernel"/> or a <see cref="TunableKernel"/>.</summary>
+/// <remarks>
+/// A host array for <c>const T*</c> is copied in, and one for <c>T*</c> is copied in and back. A number is converted to
+/// the parameter's type, or refused.
+/// </remarks>
+public abstract class Launchable
+{
+    private const int MostUnboxed = 16;
+
+    private protected Launchable(Device? device) => Owner = device;
+
+    /// <summary>Null for code that was compiled for an architecture.</summary>
+    private protected Device? Owner { get; }
+
+    /// <summary>With a host array, returns when the results are back. With buffers alone, returns once queued.</summary>
+    /// <remarks>This form allocates nothing. Other objects, and more arguments, go to one that boxes them.</remarks>
+    public unsafe void Launch(
+        in Grid grid,
+        Argument a1 = default, Argument a2 = default, Argument a3 = default, Argument a4 = default,
+        Argument a5 = default, Argument a6 = default, Argument a7 = default, Argument a8 = default,
+        Argument a9 = default, Argument a10 = default, Argument a11 = default, Argument a12 = default,
+        Argument a13 = default, Argument a14 = default, Argument a15 = default, Argument a16 = default)
+    {
+        heddle_value* values = stackalloc heddle_value[MostUnboxed];
+        using var scope = new CallScope();
+        fixed (byte* p1 = a1, p2 = a2, p3 = a3, p4 = a4, p5 = a5, p6 = a6, p7 = a7, p8 = a8,
+            p9 = a9, p10 = a10, p11 = a11, p12 = a12, p13 = a13, p14 = a14, p15 = a15, p16 = a16)
+        {
+            var list = new ArgumentList(scope, values);
+            list.Add(a1, p1);
+            list.Add(a2, p2);
+            list.Add(a3, p3);
+            list.Add(a4, p4);
+            list.Add(a5, p5);
+            list.Add(a6, p6);
+            list.Add(a7, p7);
+            list.Add(a8, p8);
+            list.Add(a9, p9);
+            list.Add(a10, p10);
+            list.Add(a11, p11);
+            list.Add(a12, p12);
+            list.Add(a13, p13);
+            list.Add(a14, p14);
+            list.Add(a15, p15);
+            list.Add(a16, p16);
+            heddle_launch_options options;
+            grid.Write(scope, 0, &options);
+            Check(Submit(scope, &options, values, list.Count, null));
+        }
+    }
+
+    /// <summary>The same, for arguments that are known only at run time: see <see cref="Argument.From"/>.</summary>
+    public unsafe void Launch(in Grid grid, object?[]? arguments) => Submit(grid, 0, Listed(arguments), null);
+
+    /// <summary>Launches from the thread pool. The task ends when the kernel has, and the results are back.</summary>
+    public Task LaunchAsync(in Grid grid, params object?[]? arguments) =>
+        LaunchAsync(grid, arguments, CancellationToken.None);
+
+    /// <summary>The same with a token, which cancels a launch that has not begun. A kernel cannot be stopped.</summary>
+    public Task LaunchAsync(in Grid grid, object?[]? arguments, CancellationToken cancellationToken)
+    {
+        Grid shape = grid;
+        object?[] kept = [.. Listed(arguments)];
+        return Task.Run(
+            () =>
+            {
+                using var operation = new Operation(null, cancellationToken);
+                Enqueue(shape, kept).Wait();
+            },
+            cancellationToken);
+    }
+
+    /// <summary>Returns once queued, even with host arrays. Leave those alone until the queue's Wait.</summary>
+    /// <returns>The queue that it runs on. Host arrays stay pinned until its Wait or its Dispose.</returns>
+    public unsafe DeviceQueue Enqueue(in Grid grid, params object?[]? arguments)
+    {
+        arguments = Listed(arguments);
+        DeviceQueue? queue = grid.Queue ?? arguments.Select(Unwrap).OfType<DeviceBuffer>().FirstOrDefault()?.Queue ??
+            Owner?.OrReopened().Queue;
+        using var scope = new CallScope();
+        scope.Use(queue?.Handle);
+        try
+        {
+            // Arrays stay pinned from here until the queue has them, since the scope outlasts both.
+            Submit(scope, grid, LaunchFlags.Async, arguments, null);
+        }
+        finally
+        {
+            // A launch that fails may have queued some of its copies.
+            queue?.Handle.PinUntilWait(arguments.Select(Unwrap).OfType<Array>());
+        }
+        // With no queue there is no device, and the launch has been refused.
+        return queue!;
+    }
+
+    /// <summary>Checks a launch and makes its machine code, but runs nothing.</summary>
+    public unsafe void Prepare(in Grid grid, params object?[]? arguments) =>
+        Submit(grid, LaunchFlags.Prepare, Listed(arguments), null);
+
+    /// <summary>C# passes a lone null, or a lone array of arrays, as the whole list.</summary>
+    private protected static object?[] Listed(object?[]? arguments) =>
+        arguments is null || arguments is Array[] ? new object?[] { arguments } : arguments;
+
+    private protected unsafe void Submit(in Grid grid, LaunchFlags flags, object?[] arguments, heddle_choice** choice)
+    {
+        using var scope = new CallScope();
+        Submit(scope, grid, flags, arguments, choice);
+    }
+
+    private protected abstract unsafe Status Submit(
+        in CallScope scope, heddle_launch_options* options, heddle_value* values, ulong count, heddle_choice** choice);
+
+    private static object? Unwrap(object? argument) => argument is ArrayRef array ? array.Target : argument;
+
+    private unsafe void Submit(
+        in CallScope scope, in Grid grid, LaunchFlags flags, object?[] arguments, heddle_choice** choice)
+    {
+        heddle_value* values = scope.Allocate<heddle_value>(arguments.Length);
+        for (int index = 0; index < arguments.Length; index++)
+        {
+            Argument.From(arguments[index]).Write(scope, null, values + index);
+        }
+        heddle_launch_options options;
+        grid.Write(scope, flags, &options);
+        Check(Submit(scope, &options, values, (ulong)arguments.Length, choice));
+    }
+
+    private unsafe ref struct ArgumentList
+    {
+        private readonly CallScope scope;
+        private readonly heddle_value* values;
+        private ulong position;
+
+        public ArgumentList(CallScope scope, heddle_value* values)
+        {
+            this.scope = scope;
+            this.values = values;
+        }
+
+        /// <summary>Up to the last that was given. A gap before it has no kind, which the launch refuses.</summary>
+        public ulong Count { get; private set; }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public void Add(scoped in Argument argument, byte* span)
+        {
+            if (argument.IsGiven)
+            {
+                argument.Write(scope, span, values + position);
+                Count = position + 1;
+            }
+            position++;
+        }
+    }
+}
+
+/// <summary>The form of Launch that takes any objects.</summary>
+/// <remarks>As an extension, it is chosen only where the form that allocates nothing does not fit.</remarks>
+public static class LaunchableExtensions
+{
+    /// <summary>Launches with structs, enums or any number of arguments: see <see cref="Argument.From"/>.</summary>
+    public static void Launch(this Launchable kernel, in Grid grid, params object?[]? arguments) =>
+        Required(kernel, nameof(kernel)).Launch(grid, arguments);
+}

@@ -10,6 +10,9 @@ namespace Heddle.Interop;
 [StructLayout(LayoutKind.Sequential)]
 internal readonly unsafe struct Imports
 {
+    // Mono 6.8 overflows its stack when it asks whether a function pointer is blittable. After a bool it stops asking.
+    private readonly bool notBlittable;
+
     public readonly delegate* unmanaged[Cdecl]<byte*> heddle_version;
     public readonly delegate* unmanaged[Cdecl]<byte*> heddle_last_error;
     public readonly delegate* unmanaged[Cdecl]<byte*> heddle_last_error_log;

@@ -57,16 +57,17 @@ internal static unsafe class Loader
         {
             return problem;
         }
-        fixed (Imports* table = &imports)
+        fixed (void* first = &imports.heddle_version)
         {
-            foreach (FieldInfo field in typeof(Imports).GetFields())
+            // The fields lie side by side in the order of their declarations, which is that of their tokens.
+            var slot = (IntPtr*)first;
+            foreach (FieldInfo field in typeof(Imports).GetFields().OrderBy(field => field.MetadataToken))
             {
-                IntPtr function = SharedLibrary.Find(library, field.Name);
+                IntPtr function = *slot++ = SharedLibrary.Find(library, field.Name);
                 if (function == IntPtr.Zero)
                 {
                     return $"it lacks {field.Name}, so it is an older Heddle or another library";
                 }
-                *(IntPtr*)((byte*)table + (long)Marshal.OffsetOf<Imports>(field.Name)) = function;
             }
         }
         return null;

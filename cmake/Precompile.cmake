@@ -9,7 +9,7 @@ if(TARGET heddle-cpu)
         <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
 endif()
 
-if(HEDDLE_BUILD_TESTS)
+if(TARGET heddle_test_support)
     # A program, so that its flags are those of the tests.
     file(CONFIGURE OUTPUT tests/empty.cpp CONTENT "")
     add_executable(headers-of-tests ${PROJECT_BINARY_DIR}/tests/empty.cpp)

@@ -76,6 +76,7 @@ library_packages=(c++:g++ cmake:cmake ninja:ninja-build libboost-dev libfmt-dev 
 plugin_packages=(libboost-context-dev libclang-19-dev libzstd-dev llvm-19-dev zlib1g-dev)
 cli_packages=(libcli11-dev libgdal-dev)
 arm_packages=(aarch64-linux-gnu-g++:g++-aarch64-linux-gnu libcli11-dev)
+windows_packages=(x86_64-w64-mingw32-g++-posix:g++-mingw-w64-x86-64-posix)
 test_packages=(libgmock-dev libgtest-dev)
 
 # With paths made relative, every checkout shares ccache's results.
@@ -119,6 +120,17 @@ build_for_arm() {
     need "${library_packages[@]}" "${arm_packages[@]}"
     configure "$1"
     compile "$build/arm" heddle-product "${@:2}"
+}
+
+configure_for_windows() {
+    need "${library_packages[@]}" "${windows_packages[@]}"
+    configure windows
+}
+
+# build_for_windows [TARGET...] cross-builds them into build/windows, with bin/heddle.dll.
+build_for_windows() {
+    configure_for_windows
+    compile "$build/windows" heddle "$@"
 }
 
 # copy_stripped FOLDER PATH... copies programs and libraries from build/ to the same places under FOLDER.

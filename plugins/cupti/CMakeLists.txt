@@ -1,7 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set(library ${PROJECT_SOURCE_DIR}/src)
 
-add_library(heddle-cupti MODULE ${sources} ${library}/core/files.cpp ${library}/cuda/site_packages.cpp)
+add_library(heddle-cupti MODULE ${sources} ${library}/core/files.cpp ${library}/core/os/linux/files.cpp
+    ${library}/cuda/linux/site_packages.cpp)
 target_include_directories(heddle-cupti PRIVATE ${library})
 target_link_libraries(heddle-cupti PRIVATE heddle_fmt Threads::Threads ${CMAKE_DL_LIBS})
 # nodelete: its thread and its exit handler outlive the driver's hold on it.

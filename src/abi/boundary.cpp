@@ -1,5 +1,7 @@
 #include "abi/boundary.hpp"
 
+#include <pthread.h>
+
 #include <new>
 #include <span>
 #include <string>
@@ -12,20 +14,30 @@ struct Failure {
     std::string log;
 };
 
-// Held by a plain pointer, so that a call from an exit handler, after thread_local destructors, is still safe.
-thread_local Failure* last_failure = nullptr;
 thread_local bool message_was_lost = false;
 thread_local heddle_status last_status = HEDDLE_OK;
 
-struct FailureOwner {
-    ~FailureOwner() { delete std::exchange(last_failure, nullptr); }
-};
+// Not a thread_local with a destructor: a call from an exit handler comes after that, and MinGW frees a thread's
+// variables before it runs it.
+pthread_key_t failure_key;
+const bool has_failure_key =
+    pthread_key_create(&failure_key, [](void* failure) { delete static_cast<Failure*>(failure); }) == 0;
+
+Failure* last_failure() {
+    return has_failure_key ? static_cast<Failure*>(pthread_getspecific(failure_key)) : nullptr;
+}
 
 heddle_status record(heddle_status status, std::string_view message, std::string_view log = {}) noexcept {
     try {
-        thread_local const FailureOwner owner;
-        auto* failure = new Failure{std::string(message), std::string(log)};
-        delete std::exchange(last_failure, failure);
+        Failure failure{std::string(message), std::string(log)};
+        if (last_failure() == nullptr) {
+            auto* room = new Failure;
+            if (!has_failure_key || pthread_setspecific(failure_key, room) != 0) {
+                delete room;
+                throw std::bad_alloc();
+            }
+        }
+        *last_failure() = std::move(failure);
         message_was_lost = false;
     } catch (const std::bad_alloc&) {
         message_was_lost = true;
@@ -81,10 +93,10 @@ const char* heddle_last_error() {
     if (message_was_lost) {
         return out_of_memory;
     }
-    return last_failure == nullptr ? "" : last_failure->message.c_str();
+    return last_failure() == nullptr ? "" : last_failure()->message.c_str();
 }
 
 const char* heddle_last_error_log() {
     using namespace heddle::abi;
-    return last_failure == nullptr || message_was_lost ? "" : last_failure->log.c_str();
+    return last_failure() == nullptr || message_was_lost ? "" : last_failure()->log.c_str();
 }

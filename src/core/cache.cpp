@@ -41,7 +41,7 @@ Cache::Cache(fs::path folder, CacheLimits limits) : folder_(std::move(folder)), 
 
 Cache Cache::of_user() {
     const fs::path chosen = environment("HEDDLE_CACHE_DIR");
-    return Cache(chosen.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : chosen);
+    return Cache(chosen.empty() ? user_folder(UserFolder::cache) : chosen);
 }
 
 fs::path Cache::path_of(const std::string& key) const {
@@ -62,7 +62,7 @@ std::optional<std::string> Cache::read(const std::string& key) const {
 
 std::optional<std::string> Cache::write(const std::string& key, std::string_view value) const {
     if (folder_.empty()) {
-        return "There is no cache folder, since HOME is not set.";
+        return fmt::format("There is no cache folder, since {} is not set.", home_variable);
     }
     if (value.size() + digest_length > limits_.bytes) {
         return fmt::format("{} bytes of code exceed the cache's limit of {}.", value.size(), limits_.bytes);

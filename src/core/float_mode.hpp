@@ -9,6 +9,34 @@
 
 namespace heddle::core {
 
+#ifdef _WIN32
+
+/// As below. Windows also rounds a long double to 53 bits, unless it is told otherwise.
+class StandardFloatMode {
+public:
+    StandardFloatMode() {
+        asm volatile("fnstcw %0" : "=m"(callers_x87_));
+        set(standard_x87, (callers_sse_ & _MM_EXCEPT_MASK) | _MM_MASK_MASK);
+    }
+    ~StandardFloatMode() { set(callers_x87_, callers_sse_); }
+    StandardFloatMode(const StandardFloatMode&) = delete;
+    StandardFloatMode& operator=(const StandardFloatMode&) = delete;
+
+private:
+    static constexpr std::uint16_t standard_x87 = 0x37F;
+
+    static void set(std::uint16_t x87, unsigned sse) {
+        // A flag that is left set would trap in a caller that has traps on.
+        asm volatile("fnclex; fldcw %0" : : "m"(x87) : "memory");
+        _mm_setcsr(sse);
+    }
+
+    std::uint16_t callers_x87_ = 0;
+    unsigned callers_sse_ = _mm_getcsr();
+};
+
+#else
+
 /// While it lives, this thread rounds to nearest, keeps subnormal numbers and traps nothing. A program that was linked
 /// with -ffast-math flushes subnormals to zero, and new threads inherit that.
 class StandardFloatMode {
@@ -44,5 +72,7 @@ private:
 #endif
     std::fenv_t callers_{};
 };
+
+#endif
 
 }  // namespace heddle::core

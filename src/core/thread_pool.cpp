@@ -1,14 +1,12 @@
 #include "core/thread_pool.hpp"
 
 #include <fmt/ranges.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <exception>
 #include <mutex>
 #include <system_error>
@@ -16,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/cpu_quota.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
+#include "core/os/cpu_quota.hpp"
 #include "core/process.hpp"
 
 namespace heddle::core {
@@ -121,28 +119,15 @@ private:
     }
 
     void grow_to(std::uint32_t threads) {
-        if (threads_ >= threads) {
-            return;
-        }
-        // New threads inherit this mask, so that the program's signals keep going to its own threads. A fault that is
-        // blocked would end the process without calling the program's handler.
-        sigset_t blocked;
-        sigset_t previous;
-        sigfillset(&blocked);
-        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) {
-            sigdelset(&blocked, fault);
-        }
-        pthread_sigmask(SIG_SETMASK, &blocked, &previous);
         try {
             for (; threads_ < threads; ++threads_) {
-                std::thread([self = shared_from_this(), team = this_threads_team] {
+                start_helper([self = shared_from_this(), team = this_threads_team] {
                     this_threads_team = team;
                     self->serve();
-                }).detach();
+                });
             }
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work.
         }
-        pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     }
 
     void serve() {
@@ -200,10 +185,11 @@ PerProcess<Quota> quota;
 }  // namespace
 
 std::uint32_t hardware_threads() {
-    cpu_set_t allowed;
-    const std::uint32_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                                      ? static_cast<std::uint32_t>(CPU_COUNT(&allowed))
-                                      : std::thread::hardware_concurrency();
+    CpuSet allowed{};
+    std::uint32_t threads = get_affinity(allowed) ? std::thread::hardware_concurrency() : 0;
+    for (const std::uint64_t word : allowed.words) {
+        threads += std::popcount(word);
+    }
     return std::clamp(threads, 1U, quota.get().threads);
 }
 
@@ -227,7 +213,7 @@ void parallel_for(std::uint64_t count, std::uint32_t workers, const Task& task) 
 Team::Team(std::vector<std::uint32_t> cpus)
     : cpus_(std::move(cpus)), generation_(fork_generation()), pool_(std::make_shared<ThreadPool>()) {
     for (const std::uint32_t cpu : cpus_) {
-        CPU_SET(cpu, &set_);
+        set_.add(cpu);
     }
 }
 
@@ -245,10 +231,11 @@ void Team::Scope::enter(const Team& team) {
     if (this_threads_team == &team) {
         return;
     }
-    if (sched_getaffinity(0, sizeof outer_cpus_, &outer_cpus_) != 0 ||
-        sched_setaffinity(0, sizeof team.set_, &team.set_) != 0) {
+    std::error_code error = get_affinity(outer_cpus_);
+    error = error ? error : set_affinity(team.set_);
+    if (error) {
         fail(HEDDLE_ERROR_DEVICE, "Cannot pin a thread to the CPUs {}: {}. Check that the process may still use them.",
-             fmt::join(team.cpus_, ", "), std::generic_category().message(errno));
+             fmt::join(team.cpus_, ", "), error.message());
     }
     outer_ = std::exchange(this_threads_team, &team);
     has_entered_ = true;
@@ -256,7 +243,7 @@ void Team::Scope::enter(const Team& team) {
 
 void Team::Scope::leave() {
     this_threads_team = outer_;
-    sched_setaffinity(0, sizeof outer_cpus_, &outer_cpus_);
+    set_affinity(outer_cpus_);
 }
 
 }  // namespace heddle::core

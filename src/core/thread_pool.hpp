@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <sched.h>
+#include "core/os/threads.hpp"
 
 namespace heddle::core {
 
@@ -46,7 +46,7 @@ public:
 
         bool has_entered_ = false;
         const Team* outer_ = nullptr;
-        cpu_set_t outer_cpus_;
+        CpuSet outer_cpus_;
     };
 
     explicit Team(std::vector<std::uint32_t> cpus);
@@ -60,7 +60,7 @@ public:
 
 private:
     std::vector<std::uint32_t> cpus_;
-    cpu_set_t set_{};
+    CpuSet set_{};
     std::uint32_t generation_;
     std::shared_ptr<ThreadPool> pool_;
 };

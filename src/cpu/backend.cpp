@@ -1,11 +1,10 @@
 #include "cpu/backend.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "core/error.hpp"
+#include "core/os/memory.hpp"
 #include "core/thread_pool.hpp"
 #include "cpu/code.hpp"
 #include "cpu/compiler.hpp"
@@ -68,7 +67,7 @@ private:
         .name = model_name(),
         .architecture = name_of(simd_levels().front()),
         .units = core::hardware_threads(),
-        .memory_bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+        .memory_bytes = core::physical_memory_bytes(),
         .max_shared_bytes = std::uint64_t{48} * 1024,
         .max_block_threads = 1024,
         .max_block = {1024, 1024, 64},

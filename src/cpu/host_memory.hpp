@@ -1,10 +1,10 @@
 #pragma once
 
 #include <bit>
-#include <cstdlib>
 
 #include "core/device.hpp"
 #include "core/error.hpp"
+#include "core/os/memory.hpp"
 #include "cpu/live_ranges.hpp"
 
 namespace heddle::cpu {
@@ -16,9 +16,9 @@ class HostMemory final : public core::Memory {
 public:
     explicit HostMemory(std::uint64_t bytes) : size_(bytes) {
         constexpr std::size_t alignment = 256;  // As on a GPU, where kernels rely on it.
-        void* start = nullptr;
         // The spare byte keeps the end of one buffer from being the start of another.
-        if (posix_memalign(&start, alignment, bytes + 1) != 0) {
+        void* start = core::allocate_aligned(alignment, bytes + 1);
+        if (start == nullptr) {
             core::fail(HEDDLE_ERROR_OUT_OF_MEMORY,
                        "Cannot allocate {} bytes on the CPU: the system refused. Release buffers, or work in parts.",
                        bytes);
@@ -35,7 +35,7 @@ public:
     std::byte* host() const override { return start_.get(); }
 
 private:
-    std::unique_ptr<std::byte, void (*)(void*)> start_{nullptr, std::free};
+    std::unique_ptr<std::byte, void (*)(void*)> start_{nullptr, core::free_aligned};
     std::uint64_t size_;
 };
 

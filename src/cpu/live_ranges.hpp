@@ -46,8 +46,9 @@ private:
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, [] {
             state = new State;
-            const auto unlock = [] { state->mutex.unlock(); };
-            pthread_atfork([] { state->mutex.lock(); }, unlock, unlock);
+            // Windows has no fork, and there this call is a macro that drops its arguments.
+            [[maybe_unused]] const auto unlock = [] { state->mutex.unlock(); };
+            static_cast<void>(pthread_atfork([] { state->mutex.lock(); }, unlock, unlock));
         });
         return *state;
     }

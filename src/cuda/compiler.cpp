@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/frontend.hpp"
+#include "cuda/installation.hpp"
 #include "cuda/nvrtc/library.hpp"
 #include "cuda/nvrtc/locale.hpp"
 #include "cuda/nvrtc/packages.hpp"
@@ -31,8 +32,8 @@ public:
             names.push_back(name.c_str());
             texts.push_back(text.c_str());
         }
-        check(nvrtc_.create_program(&program_, unit.text.c_str(), unit.name.c_str(), static_cast<int>(names.size()),
-                                    texts.data(), names.data()));
+        check(nvrtc_.create_program(&program_, unit.text.c_str(), name_for_nvrtc(unit.name).c_str(),
+                                    static_cast<int>(names.size()), texts.data(), names.data()));
     }
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
@@ -85,10 +86,11 @@ private:
             throw std::bad_alloc();
         }
         if (result != 0) {
-            throw core::Error(HEDDLE_ERROR_NO_COMPILER,
-                              fmt::format("NVRTC {} failed with {}. `heddle doctor` checks the installation.",
-                                          version_text(nvrtc_.version), nvrtc_.error_string(result)),
-                              log);
+            throw core::Error(
+                HEDDLE_ERROR_NO_COMPILER,
+                fmt::format("NVRTC {} failed with {}. {} checks the installation.", version_text(nvrtc_.version),
+                            nvrtc_.error_string(result), installation.checker),
+                log);
         }
     }
 
@@ -172,8 +174,8 @@ private:
         try {
             return library_ ? *library_ : library_.emplace(nvrtc_.file);
         } catch (const core::Error& error) {
-            core::fail(HEDDLE_ERROR_NO_COMPILER, "{} {}. `heddle install-nvrtc` installs a whole NVRTC.",
-                       nvrtc_.file.string(), error.what());
+            core::fail(HEDDLE_ERROR_NO_COMPILER, "{} {}. {} installs a whole NVRTC.", nvrtc_.file.string(),
+                       error.what(), installation.nvrtc_installer);
         }
     }
 
@@ -199,10 +201,10 @@ private:
             options.emplace_back("--diag-suppress=47");
         }
         for (const std::string& folder : unit.include_folders) {
-            options.push_back("--include-path=" + folder);
+            options.push_back("--include-path=" + folder_for_nvrtc(folder));
         }
         for (const fs::path& folder : header_folders_) {
-            options.push_back("--include-path=" + folder.string());
+            options.push_back("--include-path=" + folder_for_nvrtc(folder.string()));
         }
         for (const std::string& flag : unit.flags) {
             check_flag(flag);

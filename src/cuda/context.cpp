@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "cuda/installation.hpp"
 
 namespace heddle::cuda {
 namespace {
@@ -30,11 +31,12 @@ const char* likely_cause(Result fault) {
     }
 }
 
-const char* remedy_for(Result result) {
+std::string remedy_for(Result result) {
     switch (result) {
         case error_out_of_memory: return "Release buffers, or end other programs that use the GPU.";
-        case error_unsupported_ptx: return "NVRTC is newer than the driver: run `heddle install-nvrtc`.";
-        default: return "`heddle doctor` checks the driver and the GPU.";
+        case error_unsupported_ptx:
+            return fmt::format("NVRTC is newer than the driver: {}.", installation.newer_nvrtc_remedy);
+        default: return fmt::format("{} checks the driver and the GPU.", installation.checker);
     }
 }
 

@@ -1,18 +1,16 @@
 #include "cuda/driver.hpp"
 
-#include <dlfcn.h>
-
 #include <atomic>
-#include <cstdlib>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/os/files.hpp"
+#include "core/os/library.hpp"
 #include "core/process.hpp"
+#include "cuda/installation.hpp"
 
 namespace heddle::cuda {
 namespace {
-
-constexpr const char* library_name = "libcuda.so.1";
 
 constexpr const char* install_remedy = "Install NVIDIA's driver, release 525 or later, or use the CPU.";
 constexpr const char* fork_problem = "This process was forked after its parent had started the NVIDIA driver.";
@@ -30,7 +28,7 @@ void set_problem(DriverReport& report, std::string problem, std::string remedy) 
 
 void set_stub_problem(DriverReport& report) {
     set_problem(report, fmt::format("{} is a toolkit's stub for linking, not a driver.", report.path),
-                fmt::format("Take its folder off LD_LIBRARY_PATH. {}", install_remedy));
+                fmt::format("{} {}", installation.stub_remedy, install_remedy));
 }
 
 /// The first symbol that the library lacks, or null.
@@ -38,7 +36,7 @@ const char* bind(void* library, Driver& driver) {
     Api& api = driver.api;
     const char* missing = nullptr;
     const auto find = [&]<class Function>(Function*& function, const char* symbol) {
-        function = reinterpret_cast<Function*>(dlsym(library, symbol));
+        function = reinterpret_cast<Function*>(core::symbol_in(library, symbol));
         if (function == nullptr && missing == nullptr) {
             missing = symbol;
         }
@@ -52,24 +50,24 @@ const char* bind(void* library, Driver& driver) {
 }
 
 std::string path_of(const Api& api) {
-    Dl_info info{};
-    return dladdr(reinterpret_cast<void*>(api.cuInit), &info) != 0 ? info.dli_fname : library_name;
+    const std::string path = core::library_holding(reinterpret_cast<void*>(api.cuInit)).string();
+    return path.empty() ? installation.driver : path;
 }
 
 void explain_failed_start(Driver& driver, Result result) {
     DriverReport& report = driver.report;
-    const char* visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    const std::optional<std::string> visible = core::environment_if_set("CUDA_VISIBLE_DEVICES");
     if (result == error_stub_library) {
         set_stub_problem(report);
     } else if (result == error_not_initialized) {  // Other code in the parent started it.
         set_problem(report, fork_problem, fork_remedy);
-    } else if (result == error_no_device && visible != nullptr) {
-        set_problem(report, fmt::format("The NVIDIA driver finds no GPU, and CUDA_VISIBLE_DEVICES is \"{}\".", visible),
+    } else if (result == error_no_device && visible) {
+        set_problem(report,
+                    fmt::format("The NVIDIA driver finds no GPU, and CUDA_VISIBLE_DEVICES is \"{}\".", *visible),
                     "Unset that variable, or have it name a GPU that `nvidia-smi` lists.");
     } else if (result == error_no_device) {
-        set_problem(
-            report, "The NVIDIA driver finds no GPU.",
-            "Check that `nvidia-smi` lists one. A container needs it passed in, as by `docker run --gpus all`.");
+        set_problem(report, "The NVIDIA driver finds no GPU.",
+                    fmt::format("Check that `nvidia-smi` lists one. {}", installation.no_gpu_remedy));
     } else {
         set_problem(report, fmt::format("The NVIDIA driver did not start: {}.", driver.describe(result)),
                     result == error_driver_mismatch
@@ -84,20 +82,14 @@ void explain_failed_start(Driver& driver, Result result) {
 Driver Driver::open() {
     Driver driver;
     DriverReport& report = driver.report;
-    if (const char* folders = std::getenv("LD_LIBRARY_PATH"); folders != nullptr && *folders != '\0') {
-        report.tried.push_back(fmt::format("{} in LD_LIBRARY_PATH ({})", library_name, folders));
-    }
-    report.tried.push_back(fmt::format("{} in the system's library folders", library_name));
-
-    void* library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        const std::string reason = dlerror();
-        set_problem(report, fmt::format("The NVIDIA driver cannot be loaded: {}.", reason), install_remedy);
-        // The loader names a file that it found by its path.
-        report.is_broken = !reason.starts_with(library_name);
+    report.tried = driver_places();
+    const core::OpenedLibrary library = core::open_system_library(installation.driver);
+    if (library.handle == nullptr) {
+        set_problem(report, fmt::format("The NVIDIA driver cannot be loaded: {}.", library.problem), install_remedy);
+        report.is_broken = !library.is_absent;
         return driver;
     }
-    const char* missing = bind(library, driver);
+    const char* missing = bind(library.handle, driver);
     report.path = path_of(driver.api);
     int version = 0;
     if (driver.api.cuDriverGetVersion != nullptr && driver.api.cuDriverGetVersion(&version) == error_stub_library) {

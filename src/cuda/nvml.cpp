@@ -1,6 +1,5 @@
 #include "cuda/nvml.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,7 +7,9 @@
 #include <memory>
 #include <utility>
 
+#include "core/os/library.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/installation.hpp"
 
 namespace heddle::cuda {
 namespace {
@@ -47,19 +48,17 @@ NvmlGpu::~NvmlGpu() {
 
 std::string NvmlGpu::open(const std::string& uuid) {
     // Never closed, since the program may use it too. Starts and shutdowns are counted by NVML.
-    void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        return fmt::format(
-            "NVML does not load: {}. It comes with NVIDIA's driver; a container gets it with "
-            "NVIDIA_DRIVER_CAPABILITIES=compute,utility.",
-            dlerror());
+    const core::OpenedLibrary library = core::open_system_library(installation.nvml);
+    if (library.handle == nullptr) {
+        return fmt::format("NVML does not load: {}. {}", library.problem, installation.nvml_remedy);
     }
-#define HEDDLE_FIND(name, parameters) api_.name = reinterpret_cast<decltype(api_.name)>(dlsym(library, #name));
+#define HEDDLE_FIND(name, parameters) \
+    api_.name = reinterpret_cast<decltype(api_.name)>(core::symbol_in(library.handle, #name));
     HEDDLE_NVML_FUNCTIONS(HEDDLE_FIND)
     HEDDLE_FIND(nvmlErrorString, ())
 #undef HEDDLE_FIND
     if (api_.nvmlInit_v2 == nullptr || api_.nvmlDeviceGetHandleByUUID == nullptr || api_.nvmlErrorString == nullptr) {
-        return "libnvidia-ml.so.1 lacks NVML's basic functions. Install NVIDIA's driver again.";
+        return fmt::format("{} lacks NVML's basic functions. Install NVIDIA's driver again.", installation.nvml);
     }
     if (const nvml::Result result = api_.nvmlInit_v2(); result != nvml::success) {
         return fmt::format("NVML does not start: {}. See whether nvidia-smi works.", api_.nvmlErrorString(result));

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "cuda/backend.hpp"
 #include "cuda/driver_report.hpp"
+#include "cuda/installation.hpp"
 #include "cuda/nvrtc/library.hpp"
 #include "cuda/nvrtc/packages.hpp"
 #include "cuda/nvrtc/places.hpp"
@@ -45,7 +46,8 @@ Check check_nvrtc(const NvrtcSearch& search) {
 }
 
 Check check_headers(const std::optional<Nvrtc>& nvrtc) {
-    Check check{.name = "headers", .remedy = "Run `heddle install-nvrtc`, which installs them beside NVRTC."};
+    Check check{.name = "headers",
+                .remedy = fmt::format("{}, which installs them beside NVRTC.", installation.install_nvrtc)};
     if (!nvrtc) {
         check.problem = "NVIDIA's headers are sought beside NVRTC, and there is none.";
         return check;
@@ -112,7 +114,8 @@ Wheels nvrtc_wheels(std::uint32_t cuda_version) {
     }
     if (install_folder().empty()) {
         core::fail(HEDDLE_ERROR_NOT_FOUND,
-                   "NVRTC is installed under the user's data folder, and there is none. Set HOME or XDG_DATA_HOME.");
+                   "NVRTC is installed under the user's data folder, and there is none. Set {}.",
+                   installation.data_variables);
     }
     return {install_folder(), wheels_for(cuda_version), cuda_version};
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "core/os/threads.hpp"
 
 namespace heddle::cuda {
 namespace {
@@ -118,6 +119,9 @@ void Timeline::settle() noexcept {
         return;
     }
     context.quietly([&] {
+        if (core::is_last_thread_at_exit()) {
+            return;
+        }
         // A wrapped stream may be gone, but its queue has waited for it.
         if (!Mark::end_of(stream_).is_known_finished()) {
             context.wait(stream_);
@@ -131,7 +135,7 @@ void Timeline::settle() noexcept {
         while (read_marked() || read_unmarked()) {
         }
     });
-    // After a fault, all that is known is when each was queued.
+    // After a fault, or with the driver gone, all that is known is when each was queued.
     for (; !pending_.empty(); pending_.pop_front()) {
         pending_.front().record.is_estimated = true;
         trace::add(pending_.front().record);

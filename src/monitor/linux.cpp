@@ -1,4 +1,4 @@
-#include "monitor/linux.hpp"
+#include "monitor/system.hpp"
 
 #include <algorithm>
 #include <array>
@@ -41,6 +41,9 @@ std::optional<double> number_in(const fs::path& file) {
 }
 
 }  // namespace
+
+const char* const host_source = "/proc";
+const char* const ticks_problem = "/proc/stat cannot be read.";
 
 std::optional<CpuTicks> cpu_ticks(const fs::path& root) {
     const std::string text = text_of(root / "proc/stat");

@@ -29,8 +29,8 @@ void fill_gaps(core::Load& load, const core::Load& more) {
 Monitor::Monitor(const core::DeviceInfo& device, std::filesystem::path root) : root_(std::move(root)) {
     if (device.kind == HEDDLE_DEVICE_CPU) {
         ticks_ = cpu_ticks(root_);
-        source_ = "/proc";
-        problem_ = ticks_ ? "" : "/proc/stat cannot be read.";
+        source_ = host_source;
+        problem_ = ticks_ ? "" : ticks_problem;
         return;
     }
     nvml_.emplace(device.uuid);

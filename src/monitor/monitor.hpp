@@ -8,7 +8,7 @@
 #include "core/device.hpp"
 #include "core/load.hpp"
 #include "cuda/nvml.hpp"
-#include "monitor/linux.hpp"
+#include "monitor/system.hpp"
 
 namespace heddle::monitor {
 

@@ -1,10 +1,9 @@
 #include "scenario/runner.hpp"
 
-#include <sys/prctl.h>
-
 #include <algorithm>
 
 #include "core/notice.hpp"
+#include "core/os/threads.hpp"
 
 namespace heddle::scenario {
 namespace {
@@ -89,7 +88,7 @@ void Runner::run_periodic(std::size_t index, Clock::time_point first) {
 }
 
 void Runner::serve(std::size_t index, Clock::time_point first) {
-    prctl(PR_SET_TIMERSLACK, 1UL);
+    const core::PunctualWakes punctual;
     const Workload& workload = board_.workload(index);
     try {
         if (!workload.is_background()) {

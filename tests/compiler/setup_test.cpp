@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/sandbox.hpp"
-#include "core/cpu_quota.hpp"
+#include "core/os/cpu_quota.hpp"
 #include "cuda/backend.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/nvrtc/places.hpp"

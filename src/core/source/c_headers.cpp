@@ -19,9 +19,15 @@ constexpr std::string_view inttypes_text =
 constexpr std::string_view library_text =
 #include "embedded/core/source/headers/library.cuh.inc"
     ;
-constexpr std::string_view limits_text =
+constexpr std::string_view limits_with_long32 =
 #include "embedded/core/source/headers/limits.cuh.inc"
+#include "embedded/core/source/headers/long32.cuh.inc"
     ;
+constexpr std::string_view limits_with_long64 =
+#include "embedded/core/source/headers/limits.cuh.inc"
+#include "embedded/core/source/headers/long64.cuh.inc"
+    ;
+constexpr std::string_view limits_text = sizeof(long) == 8 ? limits_with_long64 : limits_with_long32;
 constexpr std::string_view math_text =
 #include "embedded/core/source/headers/math.cuh.inc"
     ;

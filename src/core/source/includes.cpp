@@ -130,10 +130,10 @@ private:
         const fs::path name = operand.substr(1, operand.size() - 2);
         const bool is_quoted = operand.front() == '"';
         const fs::path beside = includer.path.parent_path() / name;
-        if (includer.is_system && is_c_header(name.native())) {
+        if (includer.is_system && is_c_header(name.string())) {
             const File* own = is_quoted ? on_disk(beside, true) : nullptr;
             if (own != nullptr) {
-                closure_.taken_names.insert(name.native());
+                closure_.taken_names.insert(name.string());
             }
             return own;
         }
@@ -148,7 +148,7 @@ private:
         for (const std::string& folder : source_.include_folders) {
             found = found == nullptr ? on_disk(folder / name, includer.is_system) : found;
         }
-        if (!is_c_header(name.native())) {
+        if (!is_c_header(name.string())) {
             for (const fs::path& folder : system_folders_) {
                 found = found == nullptr ? on_disk(folder / name, true) : found;
             }
@@ -170,13 +170,13 @@ private:
 
     const File* on_disk(const fs::path& path, bool is_system) {
         const std::string prefix = is_system ? "system:" : "file:";
-        const auto [known, is_new] = by_path_.try_emplace(prefix + path.native());
+        const auto [known, is_new] = by_path_.try_emplace(prefix + path.string());
         if (const std::optional<HeaderFile> header = is_new ? load(path, is_system) : std::nullopt) {
             // One file has one alias however it is reached, or #pragma once would not hold.
             const File*& file = by_identity_[prefix + header->identity];
             known->second = file = file == nullptr ? add(path, header->text, is_system) : file;
             if (!is_system) {
-                closure_.header_files.emplace(path.native(), *header);
+                closure_.header_files.emplace(path.string(), *header);
             }
         }
         return known->second;
@@ -184,7 +184,7 @@ private:
 
     std::optional<HeaderFile> load(const fs::path& path, bool is_system) const {
         if (!is_system && source_.header_files) {
-            const auto kept = source_.header_files->find(path.native());
+            const auto kept = source_.header_files->find(path.string());
             return kept == source_.header_files->end() ? std::nullopt : std::optional(kept->second);
         }
         if (!is_file(path)) {
@@ -195,8 +195,7 @@ private:
             fail(HEDDLE_ERROR_NOT_FOUND, "The header {} cannot be read: {}.", path.string(),
                  std::generic_category().message(errno));
         }
-        std::error_code ignored;
-        return HeaderFile{fs::canonical(path, ignored).native(), std::move(*text)};
+        return HeaderFile{resolved(path).string(), std::move(*text)};
     }
 
     const File* add(const fs::path& path, std::string_view text, bool is_system) {

@@ -38,8 +38,8 @@ constexpr auto vector_stems = std::to_array<NamedType>({
     {"int", HEDDLE_TYPE_INT32},
     {"uint", HEDDLE_TYPE_UINT32},
     {"dim", HEDDLE_TYPE_UINT32},
-    {"long", HEDDLE_TYPE_INT64},
-    {"ulong", HEDDLE_TYPE_UINT64},
+    {"long", sizeof(long) == 8 ? HEDDLE_TYPE_INT64 : HEDDLE_TYPE_INT32},  // A kernel's is the host's.
+    {"ulong", sizeof(long) == 8 ? HEDDLE_TYPE_UINT64 : HEDDLE_TYPE_UINT32},
     {"longlong", HEDDLE_TYPE_INT64},
     {"ulonglong", HEDDLE_TYPE_UINT64},
     {"float", HEDDLE_TYPE_FLOAT32},

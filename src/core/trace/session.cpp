@@ -1,7 +1,5 @@
 #include "core/trace/session.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
@@ -66,8 +64,8 @@ void read_environment() {
     Traces& all = traces.get();
     const std::scoped_lock once(all.environment_mutex);
     if (const std::string file = has_read_environment ? "" : environment("HEDDLE_TRACE"); !file.empty()) {
-        all.its_file = fs::absolute(file);
-        if (is_folder(all.its_file) || access(all.its_file.parent_path().c_str(), W_OK) != 0) {
+        all.its_file = absolute_path(file);
+        if (is_folder(all.its_file) || !may_write(all.its_file.parent_path())) {
             fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_TRACE must name a file that can be written, but is \"{}\".", file);
         }
         all.of_environment = new Session;

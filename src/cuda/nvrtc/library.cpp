@@ -1,27 +1,20 @@
 #include "cuda/nvrtc/library.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
-#include <system_error>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/os/library.hpp"
+#include "cuda/installation.hpp"
 
 namespace heddle::cuda {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view builtins_stem = "libnvrtc-builtins.so.";
-
-void* open_library(const fs::path& file) {
-    return dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
-}
-
 template <class Function>
 void bind(void* library, const char* name, Function*& function) {
-    function = reinterpret_cast<Function*>(dlsym(library, name));
+    function = reinterpret_cast<Function*>(core::symbol_in(library, name));
     if (function == nullptr) {
         core::fail(HEDDLE_ERROR_NO_COMPILER, "lacks {}, so it is not NVRTC 11.2 or later", name);
     }
@@ -30,11 +23,11 @@ void bind(void* library, const char* name, Function*& function) {
 // NVRTC asks the loader for its builtins by bare name, which finds one that is loaded already but not one that merely
 // lies beside it.
 void open_builtins(const fs::path& file, std::uint32_t version) {
-    const std::string name = std::string(builtins_stem) + version_text(version);
+    const std::string name = builtins_name(version);
     const auto opens = [&](const fs::path& sibling) {
-        return sibling.filename() == name && open_library(sibling) != nullptr;
+        return sibling.filename() == name && core::open_library(sibling).handle != nullptr;
     };
-    if (!std::ranges::any_of(builtins_beside(file), opens) && open_library(name) == nullptr) {
+    if (!std::ranges::any_of(builtins_beside(file), opens) && core::open_library(name).handle == nullptr) {
         core::fail(HEDDLE_ERROR_NO_COMPILER, "is NVRTC {} without its builtins: {} must lie beside it",
                    version_text(version), name);
     }
@@ -47,16 +40,16 @@ std::string version_text(std::uint32_t version) {
 }
 
 std::vector<fs::path> builtins_beside(const fs::path& file) {
-    std::vector<fs::path> files = core::entries_named(file.parent_path(), builtins_stem);
-    std::error_code ignored;
-    return files.empty() ? core::entries_named(fs::canonical(file, ignored).parent_path(), builtins_stem) : files;
+    std::vector<fs::path> files = core::entries_named(file.parent_path(), installation.builtins_prefix);
+    return files.empty() ? core::entries_named(core::resolved(file).parent_path(), installation.builtins_prefix)
+                         : files;
 }
 
 NvrtcLibrary::NvrtcLibrary(const fs::path& file) {
-    void* library = open_library(file);
+    const core::OpenedLibrary opened = core::open_library(file);
+    void* library = opened.handle;
     if (library == nullptr) {
-        // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps the message for each thread.
-        core::fail(HEDDLE_ERROR_NO_COMPILER, "cannot be loaded ({})", dlerror());
+        core::fail(HEDDLE_ERROR_NO_COMPILER, "cannot be loaded ({})", opened.problem);
     }
     Result (*get_version)(int*, int*) = nullptr;
     Result (*count_architectures)(int*) = nullptr;

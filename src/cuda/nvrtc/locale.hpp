@@ -1,7 +1,5 @@
 #pragma once
 
-#include <clocale>
-
 namespace heddle::cuda {
 
 /// Held during a call of NVRTC's compiler, which reads and writes numbers through the C library. This thread sees the
@@ -14,8 +12,7 @@ public:
     ~LocaleGuard();
 
 private:
-    locale_t c_ = nullptr;
-    locale_t callers_ = nullptr;
+    void* callers_ = nullptr;
 };
 
 }  // namespace heddle::cuda

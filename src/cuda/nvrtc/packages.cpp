@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cuda/installation.hpp"
 #include "cuda/nvrtc/library.hpp"
 
 namespace heddle::cuda {
@@ -79,9 +80,8 @@ std::string remedy_for_header(std::string_view header, std::uint32_t nvrtc_versi
                            package);
     }
     if (!package.empty()) {
-        return fmt::format(
-            "{} is in the pip package {}, which is not beside this NVRTC. `heddle install-nvrtc` installs both.",
-            header, package);
+        return fmt::format("{} is in the pip package {}, which is not beside this NVRTC. {} installs both.", header,
+                           package, installation.nvrtc_installer);
     }
     if (header.find_first_of("./") == std::string_view::npos) {
         constexpr std::string_view cause = "Kernels cannot use the host's C++ library.";

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/record.hpp"
+#include "cuda/installation.hpp"
 #include "cuda/nvrtc/library.hpp"
 #include "cuda/nvrtc/places.hpp"
 #include "cuda/nvrtc/use.hpp"
@@ -26,7 +27,7 @@ std::string identity_of(const fs::path& file) {
     identity(std::string_view("NVRTC"));
     for (const fs::path& part : files) {
         std::error_code ignored;
-        identity(fs::canonical(part, ignored).native(), fs::file_size(part, ignored),
+        identity(core::resolved(part).string(), fs::file_size(part, ignored),
                  fs::last_write_time(part, ignored).time_since_epoch().count());
     }
     return core::digest(identity.bytes());
@@ -67,13 +68,12 @@ Nvrtc examine(const fs::path& file, int architecture, std::uint32_t driver_versi
 
 std::string remedy_for(int architecture) {
     if (!core::environment("HEDDLE_NVRTC").empty()) {
-        return "Point HEDDLE_NVRTC at an NVRTC that suits, or unset it so that Heddle searches. "
-               "`heddle install-nvrtc` fetches one.";
+        return fmt::format(
+            "Point HEDDLE_NVRTC at an NVRTC that suits, or unset it so that Heddle searches. {} fetches one.",
+            installation.nvrtc_installer);
     }
-    return fmt::format(
-        "Run `heddle install-nvrtc`, which has pip fetch one that suits the driver, or set HEDDLE_NVRTC "
-        "to the file or folder of one.{}",
-        architecture != 0 && architecture < 75 ? " GPUs before sm_75 need NVRTC 12." : "");
+    return fmt::format("{}, or set HEDDLE_NVRTC to the file or folder of one.{}", installation.nvrtc_remedy,
+                       architecture != 0 && architecture < 75 ? " GPUs before sm_75 need NVRTC 12." : "");
 }
 
 }  // namespace
@@ -97,8 +97,7 @@ NvrtcSearch find_nvrtc(int architecture, std::uint32_t driver_version) {
     std::vector<std::string> refusals;
     std::set<fs::path> seen;
     const auto is_native = [&](const fs::path& file) {
-        std::error_code ignored;
-        if (!seen.insert(fs::canonical(file, ignored)).second) {
+        if (!seen.insert(core::resolved(file)).second) {
             return false;
         }
         try {
@@ -121,7 +120,7 @@ NvrtcSearch find_nvrtc(int architecture, std::uint32_t driver_version) {
     if (!search.found) {
         nvrtc_gate.require_open();  // Then the files are not at fault.
         search.problem = refusals.empty()
-                             ? "NVRTC, NVIDIA's run-time compiler (libnvrtc.so), was not found."
+                             ? fmt::format("NVRTC, NVIDIA's run-time compiler ({}), was not found.", installation.nvrtc)
                              : fmt::format("No NVRTC that was found suits: {}.", fmt::join(refusals, "; "));
         search.remedy = remedy_for(architecture);
     }

@@ -1,9 +1,5 @@
 #include "tuning/plan/file.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
@@ -22,42 +18,6 @@ constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
 [[noreturn]] void fail_to_write(const fs::path& path, const std::error_code& error) {
     core::fail(HEDDLE_ERROR_PLAN, "Cannot write the plan {}: {}.", path.string(), error.message());
 }
-
-/// The file that a link leads to, even if it does not exist yet.
-fs::path target_of(const fs::path& path) {
-    constexpr int most_links = 40;
-    fs::path target = fs::weakly_canonical(fs::absolute(path));
-    for (int links = 0; fs::is_symlink(target); ++links) {
-        if (links == most_links) {
-            throw std::system_error(ELOOP, std::generic_category());
-        }
-        target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
-    }
-    return target;
-}
-
-/// It is the folder that is locked, since the file is replaced, and a lock file would litter a repository.
-class FolderLock {
-public:
-    explicit FolderLock(const fs::path& folder) : file_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-        while (file_ < 0 || flock(file_, LOCK_EX) != 0) {
-            if (const int error = errno; error != EINTR || file_ < 0) {
-                close(file_);
-                throw std::system_error(error, std::generic_category());
-            }
-        }
-    }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock() {
-        // A child that was forked meanwhile would keep it past the close.
-        flock(file_, LOCK_UN);
-        close(file_);
-    }
-
-private:
-    int file_;
-};
 
 void merge_into(Plan& plan, const Plan& other, const fs::path& other_path, heddle_merge_rule rule) {
     for (const auto& [key, entry] : other) {
@@ -105,8 +65,8 @@ Plan read_plan(const fs::path& path) {
 }
 
 void check_writable(const fs::path& path) try {
-    const fs::path file = target_of(path);
-    if (access(file.parent_path().c_str(), W_OK) != 0 || (access(file.c_str(), W_OK) != 0 && errno != ENOENT)) {
+    const fs::path file = core::target_of(path);
+    if (!core::may_write(file.parent_path()) || (!core::may_write(file) && errno != ENOENT)) {
         throw std::system_error(errno, std::generic_category());
     }
 } catch (const std::system_error& error) {
@@ -115,8 +75,9 @@ void check_writable(const fs::path& path) try {
 
 void change_plan(const fs::path& path, const std::function<void(Plan&)>& change) try {
     check_writable(path);
-    const fs::path file = target_of(path);
-    const FolderLock lock(file.parent_path());
+    const fs::path file = core::target_of(path);
+    // It is the folder that is locked, since the file is replaced.
+    const core::FolderLock lock(file.parent_path());
     Plan plan = read_plan_if_present(file).value_or(Plan{});
     change(plan);
     core::replace_file(file, to_json(plan), core::Keeping::precious);

@@ -82,7 +82,7 @@ std::unique_ptr<PlanKeeper> PlanKeeper::open(const std::optional<std::string>& p
 }
 
 PlanKeeper::PlanKeeper(const std::filesystem::path& path, heddle_plan_mode mode)
-    : path_(std::filesystem::absolute(path)),
+    : path_(core::absolute_path(path)),
       mode_(mode),
       recorded_(mode == HEDDLE_PLAN_REPLAY ? read_plan(path) : read_plan_if_present(path).value_or(Plan{})) {
     // A preferred plan may be read-only, but a folder that is not there is a mistake.

@@ -1,4 +1,4 @@
-// <limits.h>, for a 64-bit long.
+// <limits.h>, but for long, whose size is the host's.
 #pragma once
 
 #define CHAR_BIT 8
@@ -13,9 +13,6 @@
 #define INT_MIN (-2147483647 - 1)
 #define INT_MAX 2147483647
 #define UINT_MAX 4294967295U
-#define LONG_MIN (-9223372036854775807L - 1)
-#define LONG_MAX 9223372036854775807L
-#define ULONG_MAX 18446744073709551615UL
 #define LLONG_MIN (-9223372036854775807LL - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL

@@ -1,4 +1,4 @@
-// The loads that Linux itself reports. `root` holds proc/ and sys/.
+// The loads that the system itself reports. On Linux, `root` holds proc/ and sys/.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,10 @@
 #include "core/load.hpp"
 
 namespace heddle::monitor {
+
+/// What a message calls the source of the first two functions, and says where there are no ticks.
+extern const char* const host_source;
+extern const char* const ticks_problem;
 
 /// Of all the machine's processors together, since it started.
 struct CpuTicks {

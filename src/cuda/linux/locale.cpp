@@ -1,5 +1,6 @@
 #include "cuda/nvrtc/locale.hpp"
 
+#include <clocale>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -31,13 +32,11 @@ LocaleGuard::LocaleGuard() {
         all.numeric_locale = numeric_locale();
     }
     ++all.running;
-    c_ = newlocale(LC_ALL_MASK, "C", nullptr);
-    callers_ = uselocale(c_);
+    callers_ = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
 }
 
 LocaleGuard::~LocaleGuard() {
-    uselocale(callers_);
-    freelocale(c_);
+    freelocale(uselocale(static_cast<locale_t>(callers_)));
     Compiles& all = compiles.get();
     const std::scoped_lock lock(all.mutex);
     if (--all.running == 0 && all.numeric_locale != "C" && std::string_view(numeric_locale()) == "C") {

@@ -1,4 +1,4 @@
-#include "core/cpu_quota.hpp"
+#include "core/os/cpu_quota.hpp"
 
 #include <algorithm>
 #include <fstream>

@@ -1,7 +1,5 @@
 #include "cuda/site_packages.hpp"
 
-#include <system_error>
-
 #include "core/files.hpp"
 
 namespace heddle::cuda {
@@ -10,14 +8,8 @@ namespace {
 namespace fs = std::filesystem;
 using Paths = std::vector<fs::path>;
 
-void append(Paths& paths, const Paths& more) {
-    paths.insert(paths.end(), more.begin(), more.end());
-}
-
-fs::path resolved(const fs::path& path) {
-    std::error_code ignored;
-    return fs::canonical(path, ignored);
-}
+using core::append;
+using core::resolved;
 
 }  // namespace
 

@@ -1,3 +1,8 @@
+if(WIN32)
+    add_subdirectory(windows)
+    return()
+endif()
+
 include(${PROJECT_SOURCE_DIR}/cmake/GoogleTest.cmake)
 
 add_library(heddle_test_support INTERFACE)

@@ -44,7 +44,8 @@ case ${1:-} in
         # Sources include what the build generates. Ninja has a target for all that must precede a target's objects.
         mapfile -t generators < <(ninja -C "$build" -t targets all | grep -o '^cmake_object_order_depends_[^:]*')
         compile "$build" "${generators[@]}" tidy-scope
-        "$python" tools/tidy.py "$build"
+        configure_for_windows
+        "$python" tools/tidy.py "$build" "$build/windows"
         ;;
     *) misuse "There is no linter \"$1\". The linters are: ${linters[*]}." ;;
 esac

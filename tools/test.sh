@@ -4,7 +4,7 @@ set -euo pipefail
 source tools/building.sh
 source tools/running.sh
 
-suites=(core cli asan tsan arm)
+suites=(core cli asan tsan arm windows)
 # tests/arm/NAME.filter lists the tests of each that run under emulation.
 arm_programs=(test-algorithms test-runtime)
 
@@ -48,6 +48,17 @@ run_emulated() {
     return $status
 }
 
+need_nvrtc_for_windows() {
+    need_venv
+    pip_once "$build/windows/nvrtc/stamp" "$(grep cuda-nvrtc tools/requirements/nvrtc.txt)" \
+        --target "$build/windows/nvrtc" --platform win_amd64 --only-binary :all:
+}
+
+run_under_wine() {
+    HEDDLE_WINDOWS_BUILD=$build/windows "$python" -m pytest tests/windows --junitxml "$reports/windows.xml" \
+        --basetemp "$scratch/windows"
+}
+
 run_suite() {
     local run
     case $1 in
@@ -75,6 +86,14 @@ run_suite() {
             build_for_development heddle-cli
             build_for_arm arm-tests "${arm_programs[@]}"
             run=(run_emulated)
+            ;;
+        windows)
+            need wine:wine wine64
+            need_python test
+            need_nvrtc_for_windows
+            build_for_development answers
+            build_for_windows tests/windows/all
+            run=(run_under_wine)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

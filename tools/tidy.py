@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each source file of a build, except those that it has passed before with the same inputs."""
+"""Runs clang-tidy on each source file of the builds, except those that it has passed before with the same inputs."""
 
 import hashlib
 import json
@@ -22,7 +22,9 @@ def output_of(command: list[str]) -> bytes:
 
 def flags_of(command: str) -> list[str]:
     """Leaves out the precompiled header, so that an #include which it hides the lack of is an error here."""
-    flags = shlex.split(command)[1:]
+    compiler, *flags = shlex.split(command)
+    if "mingw" in compiler:
+        flags = ["--target=x86_64-w64-mingw32", *(flag for flag in flags if not flag.startswith("-Wa,"))]
     for option in ("-o", "-c", "-include"):
         if option in flags:
             del flags[flags.index(option) : flags.index(option) + 2]
@@ -59,8 +61,10 @@ def passes(build: Path, linter: bytes, source: str, flags: list[str]) -> bool:
     return True
 
 
-def main(build: Path) -> int:
-    entries = json.loads((build / "compile_commands.json").read_bytes())
+def main(builds: list[Path]) -> int:
+    """A file that several builds have is checked as the first one compiles it."""
+    build = builds[0]
+    entries = [entry for one in builds[::-1] for entry in json.loads((one / "compile_commands.json").read_bytes())]
     flags = {entry["file"]: flags_of(entry["command"]) for entry in entries if build not in Path(entry["file"]).parents}
     linter = output_of([TIDY, "--version"]) + SCOPE_SOURCE.read_bytes()
     PASSES.mkdir(parents=True, exist_ok=True)
@@ -71,4 +75,4 @@ def main(build: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main([Path(name) for name in sys.argv[1:]]))

@@ -1,4 +1,4 @@
-// A libcuda.so.1 with two GPUs that run kernels.cu on the host. Queued work runs as late as the driver's rules allow,
+// A driver with two GPUs that run kernels.cu on the host. Queued work runs as late as the driver's rules allow,
 // so a missing wait gives a wrong result every time.
 //
 // STAND_IN_VERSION sets its CUDA version. A variable named after a function, such as STAND_IN_cuInit=100, makes that
@@ -12,6 +12,7 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <new>
 #include <span>
 #include <string>
 #include <tuple>
@@ -62,6 +63,7 @@ constexpr Result invalid_value = 1;
 constexpr Result invalid_context = 201;
 constexpr Result not_found = 500;
 constexpr std::size_t memory_bytes = std::size_t{256} << 20;
+constexpr std::align_val_t alignment{256};
 constexpr int multiprocessors = 28;
 constexpr int shared_bytes = 100 << 10;
 
@@ -380,7 +382,7 @@ Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
         if (bytes > memory_bytes - state.allocated_bytes) {
             return error_out_of_memory;
         }
-        void* start = std::aligned_alloc(256, bytes);
+        void* start = operator new(bytes, alignment);
         ++state.allocations;
         state.allocated[start] = bytes;
         state.allocated_bytes += bytes;
@@ -390,13 +392,13 @@ Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
 Result cuMemFree_v2(Address address) {
     return in_context(__func__, [&] {
         state.allocated_bytes -= state.allocated.extract(pointer(address)).mapped();
-        std::free(pointer(address));
+        operator delete(pointer(address), alignment);
         return success;
     });
 }
 Result cuMemHostAlloc(void** start, std::size_t bytes, unsigned) {
     return in_context(__func__, [&] {
-        *start = std::aligned_alloc(256, bytes);
+        *start = operator new(bytes, alignment);
         ++state.allocations;
         return give(&state.pinned[static_cast<char*>(*start)], bytes);
     });
@@ -404,7 +406,7 @@ Result cuMemHostAlloc(void** start, std::size_t bytes, unsigned) {
 Result cuMemFreeHost(void* start) {
     return in_context(__func__, [&] {
         state.pinned.erase(static_cast<char*>(start));
-        std::free(start);
+        operator delete(start, alignment);
         return success;
     });
 }

@@ -24,7 +24,8 @@ def flags_of(command: str) -> list[str]:
     """Leaves out the precompiled header, so that an #include which it hides the lack of is an error here."""
     compiler, *flags = shlex.split(command)
     if "mingw" in compiler:
-        flags = ["--target=x86_64-w64-mingw32", *(flag for flag in flags if not flag.startswith("-Wa,"))]
+        only_gccs = ("-Wa,", "-fno-keep-inline-dllexport")
+        flags = ["--target=x86_64-w64-mingw32", *(flag for flag in flags if not flag.startswith(only_gccs))]
     for option in ("-o", "-c", "-include"):
         if option in flags:
             del flags[flags.index(option) : flags.index(option) + 2]

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -243,7 +244,7 @@ void Team::Scope::enter(const Team& team) {
 
 void Team::Scope::leave() {
     this_threads_team = outer_;
-    set_affinity(outer_cpus_);
+    std::ignore = set_affinity(outer_cpus_);
 }
 
 }  // namespace heddle::core

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/os/threads.hpp"
+#include "core/orphaned_lock.hpp"
 
 namespace heddle::cuda {
 namespace {
@@ -114,14 +114,14 @@ bool Timeline::read_unmarked() {
 
 void Timeline::settle() noexcept {
     Context& context = all_.context();
+    if (core::is_orphaned(mutex_)) {
+        return;
+    }
     const std::scoped_lock lock(mutex_);
     if (pending_.empty()) {
         return;
     }
-    context.quietly([&] {
-        if (core::is_last_thread_at_exit()) {
-            return;
-        }
+    const auto read_all = [&] {
         // A wrapped stream may be gone, but its queue has waited for it.
         if (!Mark::end_of(stream_).is_known_finished()) {
             context.wait(stream_);
@@ -134,7 +134,10 @@ void Timeline::settle() noexcept {
         }
         while (read_marked() || read_unmarked()) {
         }
-    });
+    };
+    if (!core::is_last_thread_at_exit()) {
+        context.quietly(read_all);
+    }
     // After a fault, or with the driver gone, all that is known is when each was queued.
     for (; !pending_.empty(); pending_.pop_front()) {
         pending_.front().record.is_estimated = true;
@@ -144,8 +147,12 @@ void Timeline::settle() noexcept {
 
 Timelines::Timelines(Context& context) : context_(context) {
     trace::before_reading([this] {
+        if (core::is_orphaned(mutex_)) {
+            return;
+        }
         std::vector<Timeline*> all;
         std::unique_lock lock(mutex_);
+        all.reserve(timelines_.size());
         for (auto& [stream, timeline] : timelines_) {
             all.push_back(&timeline);
         }

@@ -61,6 +61,13 @@ def test_it_imports_only_what_windows_has():
     assert imported == {"kernel32.dll", "msvcrt.dll", "winmm.dll"}
 
 
+def test_no_instruction_relies_on_a_stack_that_is_aligned_for_avx():
+    command = ["x86_64-w64-mingw32-objdump", "--disassemble", "--no-show-raw-insn", BUILD / "bin/heddle.dll"]
+    code = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "%zmm" in code
+    assert not re.findall(r"vmov(?:ap|dqa).*(?:\(.*%[yz]mm|%[yz]mm.*\()", code)
+
+
 def test_the_built_ins_give_the_bytes_that_they_give_on_linux(windows):
     on_linux = subprocess.run(["answers"], capture_output=True, text=True, check=True).stdout
     assert windows.run(program="answers.exe") == on_linux != ""
@@ -101,6 +108,7 @@ def test_the_library_outlives_free_library(windows):
 
 def test_a_process_exits_while_the_pool_works(windows):
     assert windows.run("exit-with-busy-threads") == ""
+    assert windows.run("exit-with-busy-threads", HEDDLE_TRACE="trace.json") == ""
 
 
 def test_the_driver_is_taken_from_system32_alone(windows):
@@ -166,6 +174,12 @@ def test_a_kernel_runs_on_the_stand_in(shipped):
     shipped.install("nvcuda.dll")
     put(shipped.home / "work", TESTS / "runtime/kernels.cu")
     assert shipped.run("launch", "kernels.cu") == "3 3 807"
+
+
+def test_the_kernels_of_the_built_ins_compile(shipped):
+    shipped.install("nvcuda.dll")
+    failures = shipped.run("built-ins-on-gpu").splitlines()
+    assert ["CUDA_ERROR_STAND_IN" in failure for failure in failures] == [True, True], failures
 
 
 def test_the_trace_is_written_at_exit(shipped):

@@ -57,6 +57,19 @@ void launch(const Path& file) {
     cout << y.front() << ' ' << y.back() << ' ' << echoed[3];
 }
 
+/// The stand-in has none of their kernels, so each gets as far as loading them.
+void try_built_ins_on_gpu(const Path& /*unused*/) {
+    const auto attempt = [](const auto& call) {
+        try {
+            call();
+        } catch (const Error& error) {
+            cout << error.status() << ' ' << error.what() << '\n';
+        }
+    };
+    attempt([] { dot(ones, ones, Device::gpu()); });
+    attempt([] { kmeans(ones, {.k = 2}, Device::gpu()); });
+}
+
 void exit_with_work_queued(const Path& file) {
     Device::gpu().compile_file(file).kernel("saxpy").launch(Grid(1, 1), 2, nullptr, nullptr, 0);
     ExitProcess(0);
@@ -126,8 +139,11 @@ void pin(const Path& /*unused*/) {
 
 void run_scenario(const Path& /*unused*/) {
     const Scenarios scenarios(Device::cpu());
-    scenarios.add_workload(
-        {.name = "a", .period_ms = 2, .run = [](const Queue& queue, std::uint64_t) { sum(ones, {}, queue); }});
+    const heddle_workload workload{.size = sizeof workload,
+                                   .name = "a",
+                                   .period_ms = 2,
+                                   .run = [](void*, heddle_queue*, std::uint64_t) -> const char* { return nullptr; }};
+    const Queue queue(detail::result_of<heddle_queue*>(heddle_scenarios_add_workload, scenarios.handle(), &workload));
     scenarios.add_mapped("all", {{0, {"a"}}});
     scenarios.prepare();
     scenarios.start();
@@ -163,6 +179,7 @@ int wmain(int count, wchar_t** arguments) try {
         {L"compile-for-cpu", compile_for_cpu},
         {L"compile", compile_file},
         {L"launch", launch},
+        {L"built-ins-on-gpu", try_built_ins_on_gpu},
         {L"exit-with-work-queued", exit_with_work_queued},
         {L"exit-with-busy-threads", exit_with_busy_threads},
         {L"fail-on-many-threads", fail_on_many_threads},

@@ -24,7 +24,7 @@ constexpr std::string_view limits_with_long32 =
 #include "embedded/core/source/headers/long32.cuh.inc"
     ;
 constexpr std::string_view limits_with_long64 =
-#include "embedded/core/source/headers/limits.cuh.inc"
+#include "embedded/core/source/headers/limits.cuh.inc"  // NOLINT(readability-duplicate-include)
 #include "embedded/core/source/headers/long64.cuh.inc"
     ;
 constexpr std::string_view limits_text = sizeof(long) == 8 ? limits_with_long64 : limits_with_long32;

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/notice.hpp"
+#include "core/orphaned_lock.hpp"
 #include "core/process.hpp"
 #include "core/trace/chrome.hpp"
 
@@ -48,6 +49,9 @@ bool is_no_plain_file(const fs::path& path) {
 }
 
 void write_at_exit() {
+    if (is_orphaned(traces.get().mutex)) {
+        return;
+    }
     try {
         if (Session* session = traces.get().of_environment.exchange(nullptr)) {
             std::unique_ptr<Session>(session)->write(traces.get().its_file);
@@ -59,6 +63,9 @@ void write_at_exit() {
 
 void settle() {
     Traces& all = traces.get();
+    if (is_orphaned(all.mutex)) {
+        return;
+    }
     std::unique_lock lock(all.mutex);
     const auto settlers = all.settlers;
     lock.unlock();

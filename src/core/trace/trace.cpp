@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "core/orphaned_lock.hpp"
 #include "core/process.hpp"
 
 namespace heddle::core::trace {
@@ -37,6 +38,9 @@ std::int64_t now_ns() {
 
 const char* keep(std::string_view text) {
     auto& [mutex, kept] = texts.get();
+    if (is_orphaned(mutex)) {
+        return "";
+    }
     const std::scoped_lock lock(mutex);
     const auto known = kept.find(text);
     return (known != kept.end() ? known : kept.emplace(text).first)->c_str();

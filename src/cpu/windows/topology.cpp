@@ -3,6 +3,7 @@
 #include <windows.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/os/threads.hpp"
 
@@ -10,7 +11,7 @@ namespace heddle::cpu {
 
 std::vector<std::uint32_t> allowed_cpus() {
     core::CpuSet allowed{};
-    core::get_affinity(allowed);
+    std::ignore = core::get_affinity(allowed);
     // These are of the calling thread's processor group, as its affinity is.
     DWORD bytes = 0;
     GetLogicalProcessorInformation(nullptr, &bytes);

@@ -9,7 +9,7 @@ public:
     LocaleGuard();
     LocaleGuard(const LocaleGuard&) = delete;
     LocaleGuard& operator=(const LocaleGuard&) = delete;
-    ~LocaleGuard();
+    ~LocaleGuard();  // NOLINT(performance-trivially-destructible): not on Linux.
 
 private:
     void* callers_ = nullptr;

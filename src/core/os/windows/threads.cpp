@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "core/os/windows/errors.hpp"
@@ -39,9 +40,9 @@ std::error_code set_affinity(const CpuSet& cpus) {
 void start_helper(std::function<void()> body) {
     // A new thread has the process's affinity, not its maker's.
     CpuSet cpus{};
-    get_affinity(cpus);
+    std::ignore = get_affinity(cpus);
     std::thread([cpus, body = std::move(body)] {
-        set_affinity(cpus);
+        std::ignore = set_affinity(cpus);
         body();
     }).detach();
 }

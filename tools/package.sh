@@ -1,23 +1,39 @@
 #!/usr/bin/env bash
-# ./dev package [arm]
+# ./dev package [arm|nvrtc]
 set -euo pipefail
 source tools/building.sh
+source tools/dotnet.sh
+source tools/nuget.sh
 
+# pack_tarball FOLDER MACHINE
+pack_tarball() {
+    local name stage
+    name=heddle-$(<VERSION)-linux-$2
+    stage=$build/stage/$name
+    rm -rf "$stage"
+    install_product "$stage" "$1"
+    tar --create --gzip --owner 0 --group 0 --file "dist/$name.tar.gz" --directory "$build/stage" "$name"
+    say "Wrote dist/$name.tar.gz"
+}
+
+mkdir -p dist
 case ${1:-} in
     "")
         build_product heddle
-        built=$build machine=$(uname -m)
+        pack_tarball "$build" "$(uname -m)"
+        if [[ $(uname -m) != x86_64 ]]; then
+            say "Skipping the NuGet packages, which are made on x86-64."
+        elif need_dotnet; then
+            pack_for_nuget
+        fi
         ;;
     arm)
         build_for_arm arm
-        built=$build/arm machine=aarch64
+        pack_tarball "$build/arm" aarch64
         ;;
-    *) misuse "package takes \"arm\" or nothing, not \"$1\"." ;;
+    nvrtc)
+        need_dotnet
+        pack_nvrtc
+        ;;
+    *) misuse "package takes \"arm\", \"nvrtc\" or nothing, not \"$1\"." ;;
 esac
-name=heddle-$(<VERSION)-linux-$machine
-stage=$build/stage/$name
-rm -rf "$stage"
-mkdir -p dist
-install_product "$stage" "$built"
-tar --create --gzip --owner 0 --group 0 --file "dist/$name.tar.gz" --directory "$build/stage" "$name"
-say "Wrote dist/$name.tar.gz"

@@ -2,6 +2,7 @@
 # ./dev bundle PART
 set -euo pipefail
 source tools/building.sh
+source tools/dotnet.sh
 
 part=$1
 stage=$build/stage/heddle-$part
@@ -94,11 +95,45 @@ stage_gdal() {
     carry_command_tests
 }
 
+# The host, and the SDK's newest runtime without its debugging and tracing libraries.
+carry_dotnet_runtime() {
+    local version folder runtime=shared/Microsoft.NETCore.App
+    read -r _ version folder < <(dotnet --list-runtimes | grep '^Microsoft.NETCore.App ' | tail --lines 1)
+    folder=${folder:1:-1}
+    mkdir -p "$stage/dotnet/$runtime"
+    cp --recursive --dereference "${folder%/"$runtime"}"/{dotnet,host} "$stage/dotnet"
+    cp --recursive --dereference "$folder/$version" "$stage/dotnet/$runtime"
+    rm -f "$stage/dotnet/$runtime/$version"/{createdump,libmscordaccore.so,libmscordbi.so,libcoreclrtraceptprovider.so}
+}
+
+# carry_dotnet_program COMMAND PROJECT adds the program, and a script in bin/ that starts it.
+carry_dotnet_program() {
+    local name=${2##*/}
+    build_dotnet "$2"
+    cp --recursive "$build/dotnet/bin/$name/release" "$stage/managed/$name"
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nexec dotnet "${0%%/*}/../managed/%s/%s.dll" "$@"\n' "$name" "$name" >"$stage/bin/$1"
+    chmod +x "$stage/bin/$1"
+}
+
+stage_dotnet() {
+    need_dotnet
+    build_product
+    install_product "$stage"
+    rm "$stage/$gdal_module"
+    carry_dotnet_runtime
+    mkdir "$stage/managed"
+    build_dotnet bindings/dotnet/Heddle.Tests
+    cp --recursive "$build"/dotnet/bin/Heddle.Tests/release_* "$stage/managed"
+    carry_dotnet_program bench-dotnet bindings/dotnet/Heddle.Benchmarks
+    carry_dotnet_program zones examples/dotnet/Zones
+}
+
 case $part in
-    core | cpu) compression=-1 ;;
+    core | cpu | dotnet) compression=-1 ;;
     gdal) compression=-3 ;;
-    dotnet | perl | python) die "There is no $part bundle yet. The bundles are core, cpu and gdal." ;;
-    *) misuse "There is no bundle \"$part\". The bundles are core, cpu and gdal." ;;
+    perl | python) die "There is no $part bundle yet. The bundles are core, cpu, gdal and dotnet." ;;
+    *) misuse "There is no bundle \"$part\". The bundles are core, cpu, gdal and dotnet." ;;
 esac
 
 need patchelf:patchelf xz:xz-utils

@@ -30,6 +30,15 @@ run_command_tests() {
     run_cli_tests --quiet -k "$1" -m "$marks" || (($? == 5))
 }
 
+run_dotnet_tests() {
+    local framework status=0
+    for framework in net8.0 netstandard2.0; do
+        dotnet "managed/release_$framework/Heddle.Tests.dll" --report "$reports/$framework.xml" "$1" || status=1
+    done
+    dotnet managed/release_net8.0/Heddle.Tests.dll --collect --quick --report "$reports/collecting.xml" "$1" || status=1
+    return $status
+}
+
 run_tests() {
     local program status=0
     enter_tests "$bundle"
@@ -39,6 +48,7 @@ run_tests() {
         "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
     done
     [[ ! -d tests/cli ]] || run_command_tests "$1" || status=1
+    [[ ! -d managed ]] || run_dotnet_tests "$1" || status=1
     # Each program has printed its own counts, so Python is not needed for the sum.
     ! command -v "$python" >/dev/null || count_tests || status=1
     return $status
@@ -48,6 +58,10 @@ export PATH=$bundle/bin:$PATH HEDDLE_LIBRARY=$bundle/lib/libheddle.so
 if [[ -d $bundle/share/gdal ]]; then
     export GDAL_DATA=$bundle/share/gdal PROJ_DATA=$bundle/share/proj GDAL_DRIVER_PATH=disable
     export HEDDLE_TEST_DATA=${HEDDLE_TEST_DATA:-$bundle/data}
+fi
+if [[ -d $bundle/dotnet ]]; then
+    # A bare machine has no ICU.
+    export DOTNET_ROOT=$bundle/dotnet PATH=$bundle/dotnet:$PATH DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
 fi
 if version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null); then
     export PYTHONPATH=$bundle/python/$version${PYTHONPATH:+:$PYTHONPATH}
@@ -62,7 +76,7 @@ case $#:${1:-} in
             [[ ! -d bench ]] || has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
             run_benchmarks "$bundle" "${2:-}"
         else
-            echo "This bundle has no benchmarks. They are in the core and cpu bundles."
+            echo "This bundle has no benchmarks. They are in the core, cpu and dotnet bundles."
         fi
         ;;
     *)

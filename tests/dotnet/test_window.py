@@ -72,8 +72,8 @@ def test_an_edited_kernel_runs_and_a_wrong_one_gets_a_message(window):
     window.type_n("4")
     assert "z starts with 1 4 9 16" in window.press("r")
     head = "__global__ void f(const float* x, const float* y, float* z, int n)"
-    window.type_kernel(head + " { z[1] = 7; }")
-    assert "race" in window.press("r").lower()
+    window.type_kernel(head + " { z[n] = 7; }")
+    assert "editor.cu" in window.press("r")
     window.type_kernel(head + " { if (threadIdx.x == 0) z[1] = 7; }")
     assert "z starts with 0 7 0 0" in window.press("r")
     window.type_kernel(head + " { widht; }")

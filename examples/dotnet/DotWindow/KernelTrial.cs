@@ -29,7 +29,8 @@ internal static class KernelTrial
         var clock = Stopwatch.StartNew();
         kernel.Launch(Grid.Cover(z.Length), vectors.X, vectors.Y, z, z.Length);
         double ms = clock.Elapsed.TotalMilliseconds;
-        return $"{kernel.Name} on {device} took {ms:F1} ms {(module.IsChecked ? "in checked mode" : "with copies")}.\n" +
+        string how = module.IsChecked ? "in checked mode" : "with its copies";
+        return $"{kernel.Name} on {device} took {ms:F1} ms {how}.\n" +
             $"z starts with {string.Join(" ", z.Take(ValuesShown))}, and its sum is {Compute.Sum(z):R}.";
     }
 }

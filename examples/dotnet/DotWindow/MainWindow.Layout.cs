@@ -46,21 +46,22 @@ internal sealed partial class MainWindow
         // Without a colour of its own, a read-only box ignores ForeColor.
         answer.BackColor = SystemColors.Window;
 
-        var editorFrame = new GroupBox { Text = "K&ernel", Dock = DockStyle.Fill, Controls = { editor } };
-        var table = new TableLayoutPanel { Dock = DockStyle.Fill, Padding = new Padding(6), ColumnCount = 2, RowCount = 4 };
+        var table = new TableLayoutPanel { Dock = DockStyle.Fill, Padding = new(6), ColumnCount = 2, RowCount = 5 };
         table.ColumnStyles.Add(new ColumnStyle(SizeType.Percent, 48));
         table.ColumnStyles.Add(new ColumnStyle(SizeType.Percent, 52));
         table.RowStyles.Add(new RowStyle(SizeType.AutoSize));
-        foreach (int share in new[] { 12, 66, 22 })
-        {
-            table.RowStyles.Add(new RowStyle(SizeType.Percent, share));
-        }
+        table.RowStyles.Add(new RowStyle(SizeType.Percent, 13));
+        table.RowStyles.Add(new RowStyle(SizeType.AutoSize));
+        table.RowStyles.Add(new RowStyle(SizeType.Percent, 65));
+        table.RowStyles.Add(new RowStyle(SizeType.Percent, 22));
         table.Controls.Add(NewRow(NewLabel("&N"), length, dotOnCpu, dotOnGpu, drawChart), 0, 0);
         table.Controls.Add(NewRow(runOnCpu, runOnGpu, activity), 1, 0);
         table.Controls.Add(devices, 0, 1);
-        table.Controls.Add(chart, 0, 2);
-        table.Controls.Add(editorFrame, 1, 2);
-        table.Controls.Add(answer, 0, 3);
+        table.Controls.Add(NewLabel("Time for a dot product"), 0, 2);
+        table.Controls.Add(chart, 0, 3);
+        table.Controls.Add(NewLabel("A kernel to &edit"), 1, 2);
+        table.Controls.Add(editor, 1, 3);
+        table.Controls.Add(answer, 0, 4);
         table.SetColumnSpan(devices, 2);
         table.SetColumnSpan(answer, 2);
         Controls.Add(table);

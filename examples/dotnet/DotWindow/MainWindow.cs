@@ -10,6 +10,7 @@ internal sealed partial class MainWindow : Form
     {
         LayOut();
         SetLines(editor, KernelTrial.FirstSource());
+        editor.Select(0, 0);
         Shown += async (_, _) => await Work(OpenDevices);
         dotOnCpu.Click += async (_, _) => await Work(() => Dot(cpu!));
         dotOnGpu.Click += async (_, _) => await Work(() => Dot(gpu!));

@@ -23,7 +23,8 @@ internal sealed class SizeChart : Control
         TabStop = false;
     }
 
-    public static IEnumerable<int> Lengths => Enumerable.Range(FirstPower, LastPower - FirstPower + 1).Select(p => 1 << p);
+    public static IEnumerable<int> Lengths =>
+        Enumerable.Range(FirstPower, LastPower - FirstPower + 1).Select(p => 1 << p);
 
     public string Verdict => gpu.Count == 0
         ? "The chart shows the CPU alone, since there is no GPU."
@@ -60,17 +61,18 @@ internal sealed class SizeChart : Control
         DrawCurve(e.Graphics, 2, "GPU, compute alone", ComputeColour, gpu, timing => timing.ComputeMs);
     }
 
-    private static string Describe(int? firstWin) => firstWin is null ? "does not win here" : $"wins from N = {firstWin}";
+    private static string Describe(DotTiming? firstWin) =>
+        firstWin is null ? "does not win here" : $"wins from N = {firstWin.Length}";
 
-    /// <summary>The N from which the GPU stays ahead.</summary>
-    private int? FirstWin(Func<DotTiming, double> ms)
+    /// <summary>The timing from which the GPU stays ahead.</summary>
+    private DotTiming? FirstWin(Func<DotTiming, double> ms)
     {
         int first = gpu.Count;
         while (first > 0 && ms(gpu[first - 1]) < cpu[first - 1].TotalMs)
         {
             first--;
         }
-        return first < gpu.Count ? gpu[first].Length : null;
+        return first < gpu.Count ? gpu[first] : null;
     }
 
     private float X(int length) =>
@@ -98,11 +100,12 @@ internal sealed class SizeChart : Control
             graphics.DrawLine(Pens.Gainsboro, x, Plot.Top, x, Plot.Bottom);
             graphics.DrawString($"2^{power}", Font, Brushes.Black, x, Plot.Bottom + 4, below);
         }
-        graphics.DrawString("N", Font, Brushes.Black, Plot.Left + (Plot.Width / 2), Height - (1.5f * Font.Height), below);
+        float middle = Plot.Left + (Plot.Width / 2);
+        graphics.DrawString("N", Font, Brushes.Black, middle, Height - (1.5f * Font.Height), below);
     }
 
     private void DrawCurve(
-        Graphics graphics, int legendRow, string name, Color colour, List<DotTiming> timings, Func<DotTiming, double> ms)
+        Graphics graphics, int row, string name, Color colour, List<DotTiming> timings, Func<DotTiming, double> ms)
     {
         if (timings.Count < 2)
         {
@@ -111,12 +114,12 @@ internal sealed class SizeChart : Control
         using var pen = new Pen(colour, 2);
         using var brush = new SolidBrush(colour);
         graphics.DrawLines(pen, timings.Select(timing => new PointF(X(timing.Length), Y(ms(timing)))).ToArray());
-        if (timings == gpu && FirstWin(ms) is int length)
+        if (timings == gpu && FirstWin(ms) is DotTiming win)
         {
             pen.DashStyle = DashStyle.Dash;
-            graphics.DrawLine(pen, X(length), Plot.Top, X(length), Plot.Bottom);
-            name += $": wins from N = {length}";
+            graphics.DrawLine(pen, X(win.Length), Y(ms(win)), X(win.Length), Plot.Bottom);
+            name += $": {Describe(win)}";
         }
-        graphics.DrawString(name, Font, brush, Plot.Left + 6, Plot.Top + 4 + (1.3f * legendRow * Font.Height));
+        graphics.DrawString(name, Font, brush, Plot.Left + 6, Plot.Top + 4 + (1.3f * row * Font.Height));
     }
 }

@@ -1,7 +1,5 @@
 #include "core/trace/session.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
@@ -10,8 +8,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/link_target.hpp"
 #include "core/notice.hpp"
+#include "core/orphaned_lock.hpp"
 #include "core/process.hpp"
 #include "core/trace/chrome.hpp"
 
@@ -51,6 +49,9 @@ bool is_no_plain_file(const fs::path& path) {
 }
 
 void write_at_exit() {
+    if (is_orphaned(traces.get().mutex)) {
+        return;
+    }
     try {
         if (Session* session = traces.get().of_environment.exchange(nullptr)) {
             std::unique_ptr<Session>(session)->write(traces.get().its_file);
@@ -62,6 +63,9 @@ void write_at_exit() {
 
 void settle() {
     Traces& all = traces.get();
+    if (is_orphaned(all.mutex)) {
+        return;
+    }
     std::unique_lock lock(all.mutex);
     const auto settlers = all.settlers;
     lock.unlock();
@@ -74,8 +78,8 @@ void read_environment() {
     Traces& all = traces.get();
     const std::scoped_lock once(all.environment_mutex);
     if (const std::string file = has_read_environment ? "" : environment("HEDDLE_TRACE"); !file.empty()) {
-        all.its_file = fs::absolute(file);
-        if (is_no_plain_file(all.its_file) || access(all.its_file.parent_path().c_str(), W_OK) != 0) {
+        all.its_file = absolute_path(file);
+        if (is_no_plain_file(all.its_file) || !may_write(all.its_file.parent_path())) {
             fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_TRACE must name a file that can be written, but is \"{}\".", file);
         }
         all.of_environment = new Session;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <clocale>
-
 namespace heddle::cuda {
 
 /// Held during a call of NVRTC's compiler, which reads and writes numbers through the C library. This thread sees the
@@ -11,11 +9,10 @@ public:
     LocaleGuard();
     LocaleGuard(const LocaleGuard&) = delete;
     LocaleGuard& operator=(const LocaleGuard&) = delete;
-    ~LocaleGuard();
+    ~LocaleGuard();  // NOLINT(performance-trivially-destructible): not on Linux.
 
 private:
-    locale_t c_ = nullptr;
-    locale_t callers_ = nullptr;
+    void* callers_ = nullptr;
 };
 
 }  // namespace heddle::cuda

@@ -63,6 +63,7 @@ carry_runner() {
 stage_core() {
     build_for_development all
     copy_stripped "$stage" bin lib
+    rm -f "$stage/bin/bench-dotnet"
     rm "$stage/$gdal_module" "$stage"/bin/{test,bench}-cpu*
     cp --parents bench/*/*.py bench/tuning/matmul.cu "$stage"
     # Kernel Tuner, and as much of what it needs as its brute force imports.
@@ -111,9 +112,7 @@ carry_dotnet_program() {
     local name=${2##*/}
     build_dotnet "$2"
     cp --recursive "$build/dotnet/bin/$name/release" "$stage/managed/$name"
-    # shellcheck disable=SC2016
-    printf '#!/bin/sh\nexec dotnet "${0%%/*}/../managed/%s/%s.dll" "$@"\n' "$name" "$name" >"$stage/bin/$1"
-    chmod +x "$stage/bin/$1"
+    write_dotnet_starter "$stage/bin/$1" "../managed/$name/$name.dll"
 }
 
 stage_dotnet() {

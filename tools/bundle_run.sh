@@ -30,15 +30,6 @@ run_command_tests() {
     run_cli_tests --quiet -k "$1" -m "$marks" || (($? == 5))
 }
 
-run_dotnet_tests() {
-    local framework status=0
-    for framework in net8.0 netstandard2.0; do
-        dotnet "managed/release_$framework/Heddle.Tests.dll" --report "$reports/$framework.xml" "$1" || status=1
-    done
-    dotnet managed/release_net8.0/Heddle.Tests.dll --collect --quick --report "$reports/collecting.xml" "$1" || status=1
-    return $status
-}
-
 run_tests() {
     local program status=0
     enter_tests "$bundle"
@@ -48,7 +39,7 @@ run_tests() {
         "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
     done
     [[ ! -d tests/cli ]] || run_command_tests "$1" || status=1
-    [[ ! -d managed ]] || run_dotnet_tests "$1" || status=1
+    [[ ! -d managed ]] || run_dotnet_tests managed "$1" || status=1
     # Each program has printed its own counts, so Python is not needed for the sum.
     ! command -v "$python" >/dev/null || count_tests || status=1
     return $status

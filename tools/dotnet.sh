@@ -3,6 +3,8 @@
 
 : "${build:?}"
 
+solution=bindings/dotnet/Heddle.sln
+
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_LTTNG=0 DOTNET_GENERATE_ASPNET_CERTIFICATE=false
 export DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 MSBUILDDISABLENODEREUSE=1 DOTNET_CLI_USE_MSBUILD_SERVER=0
 
@@ -32,4 +34,17 @@ need_dotnet() {
 # build_dotnet PROJECT [OPTION...] builds into build/dotnet/bin/NAME/, and leaves no server running.
 build_dotnet() {
     dotnet build "$@" --configuration Release --disable-build-servers --verbosity quiet -consoleLoggerParameters:NoSummary
+}
+
+# The window example is built against Mono's assemblies.
+build_dotnet_solution() {
+    need mono:mono-runtime libmono-system-windows-forms4.0-cil
+    build_dotnet "$solution"
+}
+
+# write_dotnet_starter SCRIPT ASSEMBLY makes a command of a program. Its path is relative to the script's folder.
+write_dotnet_starter() {
+    # shellcheck disable=SC2016
+    printf '#!/bin/sh\nexec dotnet "${0%%/*}/%s" "$@"\n' "$2" >"$1"
+    chmod +x "$1"
 }

@@ -2,8 +2,9 @@
 # ./dev lint [LINTER]
 set -euo pipefail
 source tools/building.sh
+source tools/dotnet.sh
 
-linters=(format python shell tidy)
+linters=(format python shell dotnet tidy)
 
 # list_sources PATHSPEC... sets $sources to the matching files that git tracks, or would.
 list_sources() {
@@ -36,6 +37,13 @@ case ${1:-} in
         need shellcheck:shellcheck
         list_sources dev .ci/run '*.sh'
         shellcheck --external-sources "${sources[@]}"
+        ;;
+    dotnet)
+        need_dotnet || exit 0
+        # The build runs the analysers, with warnings as errors.
+        build_dotnet_solution
+        dotnet format whitespace "$solution" --no-restore --verify-no-changes
+        dotnet format style "$solution" --no-restore --verify-no-changes
         ;;
     tidy)
         need clang-tidy-19:clang-tidy-19 clang-19:clang-19

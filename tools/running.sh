@@ -25,6 +25,15 @@ run_cli_tests() {
     "$python" -m pytest tests/cli --junitxml "$reports/cli.xml" --basetemp "$scratch/cli" "$@"
 }
 
+# run_dotnet_tests FOLDER FILTER runs both builds of the binding, and then one under constant compacting collections.
+run_dotnet_tests() {
+    local status=0 net8=$1/release_net8.0/Heddle.Tests.dll standard=$1/release_netstandard2.0/Heddle.Tests.dll
+    dotnet "$net8" --report "$reports/net8.xml" "$2" || status=1
+    dotnet "$standard" --quick --report "$reports/netstandard.xml" "$2" || status=1
+    dotnet "$net8" --collect --quick --report "$reports/collecting.xml" "$2" || status=1
+    return $status
+}
+
 count_tests() {
     "$python" tools/count_tests.py "$reports"
 }

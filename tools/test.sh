@@ -3,8 +3,10 @@
 set -euo pipefail
 source tools/building.sh
 source tools/running.sh
+source tools/dotnet.sh
+source tools/nuget.sh
 
-suites=(core cli asan tsan arm windows)
+suites=(core cli asan tsan arm windows dotnet)
 # tests/arm/NAME.filter lists the tests of each that run under emulation.
 arm_programs=(test-algorithms test-runtime)
 
@@ -59,6 +61,15 @@ run_under_wine() {
         --basetemp "$scratch/windows"
 }
 
+run_dotnet() {
+    local status=0 programs=$build/dotnet/bin/Heddle.Tests
+    run_dotnet_tests "$programs" "${DOTNET_TEST_FILTER:-}" || status=1
+    mono "$programs/release_netstandard2.0/Heddle.Tests.dll" --quick --report "$reports/mono.xml" \
+        "${DOTNET_TEST_FILTER:-}" || status=1
+    "$python" -m pytest tests/dotnet --junitxml "$reports/dotnet.xml" --basetemp "$scratch/dotnet" || status=1
+    return $status
+}
+
 run_suite() {
     local run
     case $1 in
@@ -94,6 +105,16 @@ run_suite() {
             build_for_development answers
             build_for_windows tests/windows/all
             run=(run_under_wine)
+            ;;
+        dotnet)
+            need_dotnet || return 0
+            need Xvfb:xvfb xdotool:xdotool
+            need_python test
+            build_for_development heddle-product stand-ins
+            build_dotnet_solution
+            pack_for_nuget
+            is_current Heddle.Nvrtc tools/requirements/nvrtc.txt || pack_nvrtc
+            run=(run_dotnet)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

@@ -1,5 +1,6 @@
+"""The dotnet suite puts the SDK on the path, builds the examples and makes the packages before it runs these."""
+
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -7,7 +8,6 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 VERSION = (ROOT / "VERSION").read_text().strip()
 PROGRAMS = ROOT / "build/dotnet/bin"
-README_EXAMPLE = re.search(r"```csharp\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
 
 NET8 = "<TargetFramework>net8.0</TargetFramework>"
 # Mono's assemblies stand in for the targeting pack, which needs a feed.

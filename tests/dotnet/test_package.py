@@ -3,10 +3,18 @@ import shutil
 from zipfile import ZipFile
 
 import pytest
-from support import NET48, NET48_ITEMS, README_EXAMPLE, ROOT, VERSION, Consumer
+from support import NET48, NET48_ITEMS, ROOT, VERSION, Consumer
 
-# The example says in its comments what it prints.
-PRINTED = re.findall(r"WriteLine.*// (.*)", README_EXAMPLE)
+
+def example_in(page):
+    """Gives the page's C#, and what its comments say that it prints."""
+    program = "".join(re.findall(r"```csharp\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+    printed = re.findall(r"WriteLine.*// (.*)", program)
+    assert printed
+    return program, printed
+
+
+README_EXAMPLE, PRINTED = example_in("README.md")
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +41,12 @@ def test_the_packages_have_docs_libraries_and_licences():
 
 
 def test_the_readmes_example_runs_in_a_new_project(consumer):
-    assert len(PRINTED) == 2
     assert consumer.run("dotnet", "run").splitlines() == PRINTED
+
+
+def test_so_does_the_guides(tmp_path):
+    program, printed = example_in("docs/dotnet.md")
+    assert Consumer(tmp_path, "Heddle", program).run("dotnet", "run").splitlines() == printed
 
 
 def test_it_runs_where_it_is_published(consumer):

@@ -92,15 +92,50 @@ internal static class ScenarioTests
     }
 
     [Test]
-    public static void DroppedScenariosStopAndFreeTheirCallbacks()
+    public static void DroppedScenariosRunOn() => new Child(DropStartedScenarios).Run();
+
+    [Test]
+    public static void ScenariosFreeTheirCallbacks()
     {
-        WeakReference state = Heap.Drop(() =>
+        static WeakReference Captured(Action<Action<Frame>> use) => Heap.Drop(() =>
         {
             var captured = new object();
-            Started(_ => GC.KeepAlive(captured));
+            use(_ => GC.KeepAlive(captured));
             return captured;
         });
-        True(Heap.IsCollected(state));
+        True(Heap.IsCollected(Captured(
+            run => new Scenarios(Device.Cpu()).AddWorkload(new Workload("front") { Run = run }))));
+        True(Heap.IsCollected(Captured(run => Started(run).Dispose())));
+    }
+
+    [Test]
+    public static void ANoticeHandlerMayDisposeOfTheScenarios() => new Child(DisposeAtTheNoticeOfAFailure).Run();
+
+    [Test]
+    public static void StopThrowsForTheWorkloadThatFailed()
+    {
+        // Exceptions of one type have one message.
+        FormatException[] failures = Generate(8, _ => new FormatException());
+        string[] earlier = Generate(7, index => $"earlier{index}");
+        using var ran = new ManualResetEventSlim();
+        using var scenarios = new Scenarios(Device.Cpu());
+        Array.ForEach(earlier, name => scenarios.AddWorkload(new Workload(name)));
+        scenarios.AddWorkload(new Workload("front") { Run = frame => _ = frame.IsTrial ? 0 : Fail(ran, failures[7]) });
+        scenarios.AddMapped("road", new Share(0, [.. earlier, "front"]));
+        scenarios.Prepare();
+        for (int index = 0; index < earlier.Length; index++)
+        {
+            Rethrows(failures[index], () => scenarios.RunFrame(earlier[index], _ => throw failures[index]));
+        }
+        scenarios.Start();
+        True(ran.Wait(Patience));
+        Rethrows(failures[7], scenarios.Stop);
+
+        static int Fail(ManualResetEventSlim ran, Exception failure)
+        {
+            ran.Set();
+            throw failure;
+        }
     }
 
     [Test]
@@ -140,5 +175,27 @@ internal static class ScenarioTests
         scenarios.Prepare();
         scenarios.Start();
         return scenarios;
+    }
+
+    private static void DropStartedScenarios()
+    {
+        var ran = new ManualResetEventSlim();
+        Heap.Drop(() => Started(_ => ran.Set()));
+        Heap.Compact();
+        ran.Reset();
+        True(ran.Wait(Patience), "a frame after the collection");
+    }
+
+    private static void DisposeAtTheNoticeOfAFailure()
+    {
+        var known = new TaskCompletionSource<Scenarios>();
+        var disposed = new ManualResetEventSlim();
+        Library.Notice += _ =>
+        {
+            known.Task.Result.Dispose();
+            disposed.Set();
+        };
+        known.SetResult(Started(_ => throw new FormatException()));
+        True(disposed.Wait(Patience));
     }
 }

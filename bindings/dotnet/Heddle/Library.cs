@@ -78,6 +78,7 @@ public static unsafe class Library
 
     private static void Deliver(void* user, byte* message)
     {
+        Callbacks.Depth++;
         foreach (Action<string> handler in (handlers?.GetInvocationList() ?? []).Cast<Action<string>>())
         {
             try
@@ -89,5 +90,6 @@ public static unsafe class Library
                 // There may be no caller to throw it to.
             }
         }
+        Callbacks.Depth--;
     }
 }

@@ -40,6 +40,10 @@ internal static unsafe class Callbacks
     [ThreadStatic]
     private static NativeText? reason;
 
+    /// <summary>The frames and notices that this thread is in. With any, it may be a workload's own thread.</summary>
+    [field: ThreadStatic]
+    public static int Depth { get; set; }
+
     /// <summary>A pointer to a callback that is never collected. Call it once for each.</summary>
     public static IntPtr Export<T>(T callback) where T : Delegate
     {

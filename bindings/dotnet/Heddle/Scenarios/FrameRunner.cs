@@ -13,11 +13,6 @@ internal sealed unsafe class FrameRunner(
     public static readonly IntPtr Callback = Callbacks.Export<heddle_frame_callback>(
         (user, queue, number) => Callbacks.State<FrameRunner>(user).Run(queue, (long)number));
 
-    [ThreadStatic]
-    private static int depth;
-
-    public static bool IsInFrame => depth > 0;
-
     /// <summary>The workload's queue, as the program knows it.</summary>
     public DeviceQueue? Queue { get; set; }
 
@@ -27,7 +22,7 @@ internal sealed unsafe class FrameRunner(
         {
             return Callbacks.Reason("The process is ending.");
         }
-        depth++;
+        Callbacks.Depth++;
         try
         {
             using DeviceQueue? borrowed =
@@ -50,7 +45,7 @@ internal sealed unsafe class FrameRunner(
         }
         finally
         {
-            depth--;
+            Callbacks.Depth--;
         }
     }
 }

@@ -114,10 +114,13 @@ public sealed unsafe class Scenarios : IDisposable
     }
 
     /// <summary>Clears the statistics, and runs each workload's frames on a thread of its own as they come due.</summary>
+    /// <remarks>From then on the collector leaves it alone, and only <see cref="Dispose"/> releases it.</remarks>
     public void Start()
     {
         using var scope = new CallScope();
-        CheckFrames(C->heddle_scenarios_start(scope.Use(handle)));
+        heddle_scenarios* scenarios = scope.Use(handle);
+        handle.KeepUntilDisposed();
+        CheckFrames(C->heddle_scenarios_start(scenarios));
     }
 
     /// <summary>Runs the frames that are due, ends those threads, and throws what a frame did.</summary>
@@ -178,8 +181,8 @@ public sealed unsafe class Scenarios : IDisposable
         if (status == Status.Cancelled)
         {
             string message = Utf8.Decode(C->heddle_last_error());
-            FrameFailure? quoted = failures.Values.FirstOrDefault(
-                failure => message.IndexOf(failure.Reason, StringComparison.Ordinal) >= 0);
+            bool Quotes(string text) => message.IndexOf(text, StringComparison.Ordinal) >= 0;
+            FrameFailure? quoted = failures.FirstOrDefault(one => Quotes($" {one.Key} ") && Quotes(one.Value.Reason)).Value;
             (Callbacks.TakeException() ?? quoted?.Exception)?.Throw();
         }
         Check(status);

@@ -1,28 +1,20 @@
 namespace Heddle;
 
 /// <summary>Scenarios, whose threads call into .NET until they are stopped or released.</summary>
-internal sealed unsafe class ScenariosHandle : NativeHandle<heddle_scenarios>
+internal sealed unsafe class ScenariosHandle(heddle_scenarios* scenarios)
+    : NativeHandle<heddle_scenarios>(scenarios, C->heddle_scenarios_release)
 {
-    private static readonly List<WeakReference<ScenariosHandle>> All = [];
-
-    public ScenariosHandle(heddle_scenarios* scenarios) : base(scenarios, C->heddle_scenarios_release)
-    {
-        lock (All)
-        {
-            All.RemoveAll(known => !known.TryGetTarget(out _));
-            // One that waits for its finalizer still has its threads.
-            All.Add(new WeakReference<ScenariosHandle>(this, trackResurrection: true));
-        }
-    }
+    private static readonly HashSet<ScenariosHandle> Started = [];
 
     public static void StopAll(TimeSpan patience)
     {
         ScenariosHandle[] open;
-        lock (All)
+        lock (Started)
         {
-            open = [.. All.Select(known => known.TryGetTarget(out var one) ? one : null).OfType<ScenariosHandle>()];
+            open = [.. Started];
         }
-        if (open.Any(one => !one.IsClosed))
+        // A stop would wait for the frame that is ending the process, and Mono waits for every thread in native code.
+        if (open.Length != 0 && Callbacks.Depth == 0)
         {
             var stopper = new Thread(() => Array.ForEach(open, one => one.StopQuietly())) { IsBackground = true };
             stopper.Start();
@@ -30,10 +22,23 @@ internal sealed unsafe class ScenariosHandle : NativeHandle<heddle_scenarios>
         }
     }
 
+    /// <summary>Else a collection would stop the frames without a word. The caller holds the handle open.</summary>
+    public void KeepUntilDisposed()
+    {
+        lock (Started)
+        {
+            Started.Add(this);
+        }
+    }
+
     protected override bool ReleaseHandle()
     {
-        // A release waits for the frames, so a frame must leave it to another thread.
-        if (FrameRunner.IsInFrame)
+        lock (Started)
+        {
+            Started.Remove(this);
+        }
+        // A release waits for the workloads' threads, so they must leave it to another.
+        if (Callbacks.Depth > 0)
         {
             ThreadPool.QueueUserWorkItem(_ => base.ReleaseHandle());
             return true;

@@ -40,8 +40,11 @@ public static unsafe partial class Compute
     /// <summary>K-means with all its options, on the thread pool.</summary>
     public static Task<KMeansResult> KMeansAsync(
         ArrayRef values, KMeansOptions options, DeviceQueue? on = null, IProgress<ProgressReport>? progress = null,
-        CancellationToken cancellationToken = default) =>
-        Task.Run(() => KMeans(values, options, on, progress, cancellationToken), cancellationToken);
+        CancellationToken cancellationToken = default)
+    {
+        options = Required(options, nameof(options)).Copy();
+        return Task.Run(() => KMeans(values, options, on, progress, cancellationToken), cancellationToken);
+    }
 
     private static heddle_kmeans_options ToNative(in CallScope scope, KMeansOptions options)
     {

@@ -49,4 +49,11 @@ public sealed class KMeansOptions
 
     /// <summary>Lloyd's: stop after so many iterations.</summary>
     public int MaxIterations { get; set; }
+
+    internal KMeansOptions Copy()
+    {
+        var copy = (KMeansOptions)MemberwiseClone();
+        copy.InitialCentres = InitialCentres?.ToArray();
+        return copy;
+    }
 }

@@ -110,15 +110,21 @@ public sealed unsafe partial class Device : IDisposable
     public KernelModule CompileFile(string path, CompileOptions? options = null) =>
         KernelModule.Compile(this, null, Required(path, nameof(path)), isPath: true, options);
 
-    /// <summary>As <see cref="Compile"/>, on the thread pool. The token cancels a compile that has not begun.</summary>
+    /// <summary>As <see cref="Compile"/>, on the thread pool. The token ends the task, but not the compiler.</summary>
     public Task<KernelModule> CompileAsync(
-        string source, CompileOptions? options = null, CancellationToken cancellationToken = default) =>
-        Task.Run(() => Compile(source, options), cancellationToken);
+        string source, CompileOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        options = options?.Copy();
+        return Operation.RunOrAbandon(() => Compile(source, options), cancellationToken);
+    }
 
     /// <summary>As <see cref="CompileAsync"/>, from a file.</summary>
     public Task<KernelModule> CompileFileAsync(
-        string path, CompileOptions? options = null, CancellationToken cancellationToken = default) =>
-        Task.Run(() => CompileFile(path, options), cancellationToken);
+        string path, CompileOptions? options = null, CancellationToken cancellationToken = default)
+    {
+        options = options?.Copy();
+        return Operation.RunOrAbandon(() => CompileFile(path, options), cancellationToken);
+    }
 
     /// <inheritdoc cref="DeviceQueue.Allocate{T}"/>
     public DeviceBuffer<T> Allocate<T>(long count) where T : unmanaged => Queue.Allocate<T>(count);

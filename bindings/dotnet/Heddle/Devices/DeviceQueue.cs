@@ -80,8 +80,10 @@ public sealed unsafe class DeviceQueue : IDisposable
         Check(Handle.Wait());
     }
 
-    /// <summary>As <see cref="Wait"/>, on the thread pool. The token cancels a wait that has not begun.</summary>
-    public Task WaitAsync(CancellationToken cancellationToken = default) => Task.Run(Wait, cancellationToken);
+    /// <summary>As <see cref="Wait"/>, on the thread pool. The token ends the task, but not the work.</summary>
+    /// <remarks>After a cancellation, wait again before touching the host arrays of an Enqueue.</remarks>
+    public Task WaitAsync(CancellationToken cancellationToken = default) =>
+        Operation.RunOrAbandon(Wait, cancellationToken);
 
     /// <summary>Marks the work queued so far.</summary>
     public QueueEvent Record()

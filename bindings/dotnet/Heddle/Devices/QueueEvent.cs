@@ -26,8 +26,9 @@ public sealed unsafe class QueueEvent : IDisposable
         Check(C->heddle_event_wait(scope.Use(Handle)));
     }
 
-    /// <summary>As <see cref="Wait"/>, on the thread pool. The token cancels a wait that has not begun.</summary>
-    public Task WaitAsync(CancellationToken cancellationToken = default) => Task.Run(Wait, cancellationToken);
+    /// <summary>As <see cref="Wait"/>, on the thread pool. The token ends the task, but not the work.</summary>
+    public Task WaitAsync(CancellationToken cancellationToken = default) =>
+        Operation.RunOrAbandon(Wait, cancellationToken);
 
     /// <summary>Waits for both events, which belong to one device, and gives the time between them.</summary>
     public double MillisecondsSince(QueueEvent start)

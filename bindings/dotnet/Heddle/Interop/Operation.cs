@@ -55,5 +55,20 @@ internal sealed unsafe class Operation : IDisposable
             },
             cancellation);
 
+    /// <summary>For work that cannot be stopped, and may as well end unseen.</summary>
+    public static Task<T> RunOrAbandon<T>(Func<T> work, CancellationToken cancellation) =>
+        // A continuation is cancelled at once, while the task before it still runs.
+        Task.Run(work, cancellation)
+            .ContinueWith(done => done, cancellation, TaskContinuationOptions.ExecuteSynchronously, TaskScheduler.Default)
+            .Unwrap();
+
+    public static Task RunOrAbandon(Action work, CancellationToken cancellation) => RunOrAbandon(
+        () =>
+        {
+            work();
+            return true;
+        },
+        cancellation);
+
     public void Dispose() => current = outer;
 }

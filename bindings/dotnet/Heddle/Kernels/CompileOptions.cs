@@ -21,6 +21,16 @@ public sealed class CompileOptions
     /// <summary>On the CPU, makes a launch fail at a bad access, a race, a divergent barrier or a division by zero.</summary>
     public bool Check { get; set; }
 
+    internal CompileOptions Copy()
+    {
+        var copy = (CompileOptions)MemberwiseClone();
+        copy.Defines = [.. Defines ?? []];
+        copy.IncludeFolders = [.. IncludeFolders ?? []];
+        copy.Instances = [.. Instances ?? []];
+        copy.Flags = [.. Flags ?? []];
+        return copy;
+    }
+
     internal static unsafe heddle_compile_options ToNative(in CallScope scope, CompileOptions? options)
     {
         var native = Sized<heddle_compile_options>();

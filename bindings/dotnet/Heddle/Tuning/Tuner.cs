@@ -21,6 +21,13 @@ public sealed class ChooseOptions
 
     /// <summary>Where the candidates' work goes. It is waited for after each run. Null is the CPU's.</summary>
     public DeviceQueue? Queue { get; set; }
+
+    internal ChooseOptions Copy()
+    {
+        var copy = (ChooseOptions)MemberwiseClone();
+        copy.Outputs = [.. Outputs];
+        return copy;
+    }
 }
 
 /// <summary>Chooses among the program's own candidates, as Heddle does among its own.</summary>
@@ -59,8 +66,12 @@ public static unsafe class Tuner
     /// <summary>As <see cref="Choose"/>, on the thread pool.</summary>
     public static Task<Choice> ChooseAsync(
         ChoicePoint point, IReadOnlyList<Candidate> candidates, ChooseOptions? options = null,
-        IProgress<ProgressReport>? progress = null, CancellationToken cancellationToken = default) =>
-        Task.Run(() => Choose(point, candidates, options, progress, cancellationToken), cancellationToken);
+        IProgress<ProgressReport>? progress = null, CancellationToken cancellationToken = default)
+    {
+        candidates = [.. Required(candidates, nameof(candidates))];
+        options = options?.Copy();
+        return Task.Run(() => Choose(point, candidates, options, progress, cancellationToken), cancellationToken);
+    }
 
     private static heddle_candidate** ToNative(in CallScope scope, Candidate[] candidates)
     {

@@ -40,6 +40,24 @@ internal static class TuningTests
     }
 
     [Test]
+    public static void ValuesToTryAreSpeltAsInCpp()
+    {
+        Sequence(
+            ["2.0", "0.5f", "1E+30f", "-3", "true", "5"],
+            new TunableParameter("A", 2.0, 0.5f, 1e30f, -3, true, DayOfWeek.Friday).Values);
+        Sequence(["1", "2"], new TunableParameter("A", Enumerable.Range(1, 2)).Values);
+        Sequence(["1.0f"], new TunableParameter("A", new[] { 1f }).Values);
+        Sequence(["8x8", "64"], new TunableParameter("block", new List<string> { "8x8", "64" }).Values);
+    }
+
+    [Test]
+    public static void SelectMayPermitTheProgramsOwnObjects()
+    {
+        using var selector = new Selector(new() { Select = (_, _) => [Candidates[1], new("quick", "pivot=ä")] });
+        Equal(1, Tuner.Choose(Point, Candidates, new ChooseOptions { Selector = selector }).Index);
+    }
+
+    [Test]
     public static void TuningCanBeCancelled(Device device)
     {
         using var source = new CancellationTokenSource();

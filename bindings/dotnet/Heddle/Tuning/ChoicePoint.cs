@@ -44,6 +44,10 @@ public sealed record Candidate(
         Utf8.Decode(candidate->implementation), Utf8.Decode(candidate->tactic), (long)candidate->workspace_bytes,
         Utf8.Decode(candidate->inputs), Utf8.Decode(candidate->outputs));
 
+    /// <summary>Equal for the program's own object and for the one that the native library gives back.</summary>
+    internal Candidate IdentityAt(ChoicePoint point) =>
+        new(Implementation ?? "", Tactic ?? "", 0, Inputs ?? point.Inputs, Outputs ?? point.Outputs);
+
     internal unsafe heddle_candidate ToNative(in CallScope scope) => Sized<heddle_candidate>() with
     {
         implementation = scope.Text(Implementation),

@@ -72,20 +72,21 @@ public sealed unsafe class Selector : IDisposable
     {
         try
         {
+            ChoicePoint where = ChoicePoint.Read(point);
             Candidate[] offered = ReadList(count, index => Candidate.Read(candidates[index]));
             var indices = new Dictionary<Candidate, ulong>();
             for (ulong index = 0; index < count; index++)
             {
-                indices[offered[index]] = index;
+                indices[offered[index].IdentityAt(where)] = index;
             }
+            ulong IndexOf(Candidate? one) => one is not null && indices.TryGetValue(one.IdentityAt(where), out ulong found)
+                ? found
+                : throw new HeddleException(
+                    Status.Argument, $"Select may permit only what it was offered, but gave {(object?)one ?? "null"}.");
+            IEnumerable<Candidate> given = Callbacks.State<SelectorOptions>(user).Select!(where, offered);
             ulong written = 0;
-            foreach (Candidate one in Callbacks.State<SelectorOptions>(user).Select!(ChoicePoint.Read(point), offered)
-                         .Distinct())
+            foreach (ulong index in given.Select(IndexOf).Distinct())
             {
-                ulong index = one is not null && indices.TryGetValue(one, out ulong found)
-                    ? found
-                    : throw new HeddleException(
-                        Status.Argument, $"Select may permit only what it was offered, but gave {(object?)one ?? "null"}.");
                 permitted[written++] = index;
             }
             *permittedCount = written;

@@ -6,21 +6,11 @@ namespace Heddle;
 /// <summary>"block", a template argument of the kernel, or a macro; and the values to try for it.</summary>
 public sealed class TunableParameter
 {
-    /// <summary>Values are numbers, or text such as "16x16". The first of each parameter makes the first candidate.</summary>
+    /// <summary>Values are numbers, text such as "16x16", or lists of those. The first makes the first candidate.</summary>
     public TunableParameter(string name, params object[] values)
-        : this(name, (IEnumerable)values)
-    {
-    }
-
-    /// <summary>The same, from an array or a list.</summary>
-    public TunableParameter(string name, ICollection<int> values) : this(name, (IEnumerable)values)
-    {
-    }
-
-    private TunableParameter(string name, IEnumerable values)
     {
         Name = Required(name, nameof(name));
-        Values = [.. Required(values, nameof(values)).Cast<object>().Select(Spell)];
+        Values = [.. Required(values, nameof(values)).SelectMany(Spell)];
     }
 
     /// <summary>As in the source.</summary>
@@ -29,11 +19,20 @@ public sealed class TunableParameter
     /// <summary>As the compiler gets them.</summary>
     public IReadOnlyList<string> Values { get; }
 
-    private static string Spell(object value) => value switch
+    private static IEnumerable<string> Spell(object? value) => value switch
     {
-        bool flag => flag ? "true" : "false",
-        _ => Convert.ToString(value, CultureInfo.InvariantCulture) ?? "",
+        string text => [text],
+        IEnumerable list => list.Cast<object>().SelectMany(Spell),
+        bool flag => [flag ? "true" : "false"],
+        float real => [WithPoint(real.ToString("R", CultureInfo.InvariantCulture)) + "f"],
+        double real => [WithPoint(real.ToString("R", CultureInfo.InvariantCulture))],
+        decimal real => Spell((double)real),
+        Enum member => Spell(Convert.ChangeType(member, member.GetTypeCode(), CultureInfo.InvariantCulture)),
+        _ => [Convert.ToString(value, CultureInfo.InvariantCulture) ?? ""],
     };
+
+    // As "2", 2.0 would make 1 / FACTOR a division of integers.
+    private static string WithPoint(string real) => real.TrimStart('-').All(char.IsDigit) ? real + ".0" : real;
 }
 
 /// <summary>A kernel, and what may vary in it.</summary>

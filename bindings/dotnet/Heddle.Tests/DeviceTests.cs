@@ -53,6 +53,20 @@ internal static class DeviceTests
     }
 
     [Test]
+    public static void ValuesThatMarshallingWouldConvertFillBuffers(Device device)
+    {
+        void RoundTrip<T>(T value) where T : unmanaged
+        {
+            using DeviceBuffer<T> buffer = device.Allocate<T>(2);
+            buffer.Fill(value);
+            Sequence([value, value], buffer.ToArray());
+        }
+        RoundTrip(true);
+        RoundTrip('数');
+        RoundTrip(DayOfWeek.Friday);
+    }
+
+    [Test]
     public static void ElementTypesHaveTheirNativeNames()
     {
         static string NameOf<T>() where T : unmanaged => Device.Cpu().Allocate<T>(1).ElementType.Name();

@@ -7,6 +7,8 @@ internal static class LaunchTests
         Low = -7,
     }
 
+    private record struct Padded(bool Flag, char Letter, double Real, Level Level);
+
     [Test]
     public static void TheDesignsLinesWork()
     {
@@ -33,12 +35,13 @@ internal static class LaunchTests
         var seen = new double[5];
         echo.Launch(One, 0.1, 3.0, (byte)200, ulong.MaxValue, true, seen);
         Sequence([0.1f, 3, 200, 615, 1], seen);
-        echo.Launch(One, 0.5m, Level.Low, 'A', ulong.MaxValue, false, seen);
+        echo.Launch(One, 0.5f, Level.Low, 'A', ulong.MaxValue, false, seen);
         Sequence([0.5, -7, 65, 615, 0], seen);
         Refused(() => echo.Launch(One, 1e300, 0, 0, 0, true, seen), "(f)", "1e+300");
         Refused(() => echo.Launch(One, 0, 1.5, 0, 0, true, seen), "(i)", "1.5");
         Refused(() => echo.Launch(One, 0, 1L << 31, 0, 0, true, seen), "(i)", "2147483648");
         Refused(() => echo.Launch(One, 0, 0, -1, 0, true, seen), "(u)", "-1");
+        Refused(() => echo.Launch(One, 0, 0, 0, 9007199254740993m, true, seen), "(wide)", "Decimal");
     }
 
     [Test]
@@ -79,6 +82,19 @@ internal static class LaunchTests
     }
 
     [Test]
+    public static void AnArrayIsWhatItWasMadeAs(Device device)
+    {
+        using Kernel set = device.Kernel("set");
+        Refused(() => set.Launch(One, (int[])(object)new uint[1], -1), "uint32");
+        var shifted = Array.CreateInstance(typeof(int), [1, 2], [5, -3]);
+        set.Launch(One, shifted, 7);
+        Sequence([7, 0], shifted.Cast<int>());
+        var days = new DayOfWeek[1];
+        set.Launch(One, days, DayOfWeek.Friday);
+        Equal(DayOfWeek.Friday, days[0]);
+    }
+
+    [Test]
     public static void OneArrayMayStandForTwoParametersAndNullForOne(Device device)
     {
         using Kernel kernel = device.Kernel("write_then_read");
@@ -109,6 +125,18 @@ internal static class LaunchTests
     }
 
     [Test]
+    public static void AStructHasItsLayoutInMemoryAndNotAMarshalledOne(Device device)
+    {
+        using KernelModule module = device.Compile("""
+            struct Padded { bool flag; unsigned short letter; double real; short level; };
+            __global__ void copy(Padded from, Padded* to) { to[1] = {!from.flag, from.letter, from.real + 1, from.level}; }
+            """);
+        var all = new Padded[2];
+        module.Kernel("copy").Launch(One, new Padded(false, '数', 1.5, Level.Low), all);
+        Sequence([default, new(true, '数', 2.5, Level.Low)], all);
+    }
+
+    [Test]
     public static void AnyNumberOfArgumentsWorks(Device device)
     {
         int[] sum = [0];
@@ -124,7 +152,7 @@ internal static class LaunchTests
         (int width, int height) = (33, 16);
         shape.Launch(Grid.Cover((width, height)), seen);
         Sequence<uint>([3, 1, 16, 16], seen);
-        shape.Launch(Grid.Cover(100, block: 32).Shared(64), seen);
+        shape.Launch(Grid.Cover(100).InBlocksOf(32).Shared(64), seen);
         Sequence<uint>([4, 1, 32, 1], seen);
         shape.Prepare(new Grid((2, 5), (32, 1, 1)), seen);
         Equal(4u, seen[0]);

@@ -36,6 +36,20 @@ internal static class LifetimeTests
     }
 
     [Test]
+    public static void TheDefaultQueuesWaitEndsThePinsOfALaunchOnAVariable(Device device)
+    {
+        using KernelModule module = device.Compile(Source);
+        using DeviceBuffer total = module.Variable("total");
+        True(Heap.IsCollected(Heap.Drop(() =>
+        {
+            var seen = new int[1];
+            module.Kernel("write_then_read").Enqueue(One, total, total, seen);
+            device.Queue.Wait();
+            return seen;
+        })));
+    }
+
+    [Test]
     public static void ARefusedCallLeavesNoPin()
     {
         using Kernel saxpy = Device.Cpu().Kernel("saxpy");
@@ -46,6 +60,8 @@ internal static class LifetimeTests
             var x = new float[1];
             Refused(() => saxpy.Launch(One, 1, x, x, 1.5));
             Throws<ObjectDisposedException>(() => saxpy.Launch(One, 1, x, gone, 1));
+            Refused(() => saxpy.Enqueue(One, 1, x, x, 1.5));
+            Throws<ObjectDisposedException>(() => saxpy.Enqueue(One, 1, x, gone, 1));
             return x;
         })));
     }

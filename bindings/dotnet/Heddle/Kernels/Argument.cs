@@ -58,13 +58,15 @@ public readonly ref partial struct Argument
 #if NET
         new(ValueKind.Struct, view: ArrayView.Of(new ReadOnlySpan<T>(in value)));
 #else
-        Element.Of(typeof(T)).IsUsable ? new(ValueKind.Struct, boxed: value) : throw Element.Refusal(typeof(T));
+        // .NET Framework cannot pin a boxed bool or char.
+        Element.Of(typeof(T)).IsUsable ? Lanes(new[] { value }) : throw Element.Refusal(typeof(T));
 #endif
 
     /// <summary>All of a host array as one value: four floats for a <c>float4</c>, say.</summary>
     public static Argument Lanes(ArrayView lanes) => new(ValueKind.Struct, view: lanes);
 
     /// <summary>Whatever the object is. One that no kernel takes is refused by the launch.</summary>
+    /// <remarks>So is a decimal, which would have to be rounded before the parameter's type is known.</remarks>
     public static Argument From(object? value) => value switch
     {
         null => Null,
@@ -75,7 +77,7 @@ public readonly ref partial struct Argument
         UIntPtr number => number.ToUInt64(),
         IntPtr number => number.ToInt64(),
         char number => (ushort)number,
-        float or double or decimal => Convert.ToDouble(value, CultureInfo.InvariantCulture),
+        float or double => Convert.ToDouble(value, CultureInfo.InvariantCulture),
 #if NET
         Half number => (double)number,
 #endif

@@ -41,16 +41,19 @@ public readonly struct Grid
 
     private Extent Size { get; }
 
-    private Extent Block { get; }
+    private Extent Block { get; init; }
 
     private LaunchFlags Flags { get; init; }
 
     private long SharedBytes { get; init; }
 
-    /// <summary>Enough blocks for so many threads.</summary>
+    /// <summary>Enough blocks for so many threads. A block has 256, which are 16 x 16 with a second dimension.</summary>
     /// <param name="threads">How many: <c>n</c> or <c>(width, height)</c>.</param>
-    /// <param name="block">By default 256 threads, which are 16 x 16 with a second dimension.</param>
-    public static Grid Cover(Extent threads, Extent block = default) => new(threads, block) { Flags = LaunchFlags.Cover };
+    // With a parameter for the block, Cover(width, height) would compile, and cover one row.
+    public static Grid Cover(Extent threads) => new(threads, default) { Flags = LaunchFlags.Cover };
+
+    /// <summary>The same with so many threads in each block.</summary>
+    public Grid InBlocksOf(Extent block) => this with { Block = block };
 
     /// <summary>The same with dynamic shared memory.</summary>
     public Grid Shared(long bytes) => this with { SharedBytes = bytes };

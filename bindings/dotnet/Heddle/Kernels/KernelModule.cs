@@ -27,6 +27,9 @@ public sealed unsafe class KernelModule : IDisposable
     /// <summary>Whether it was compiled in checked mode.</summary>
     public bool IsChecked => Read(info => info.is_checked != 0);
 
+    // The device's own object, since a wait through another would not end the pins that this one holds.
+    private DeviceQueue? DefaultQueue => device?.OrReopened().Queue;
+
     /// <summary>Compiles for "cpu", "sm_90" and so on, with no such device. It can be inspected but not run.</summary>
     public static KernelModule CompileFor(string architecture, string source, CompileOptions? options = null) =>
         Compile(null, Required(architecture, nameof(architecture)), Required(source, nameof(source)), false, options);
@@ -48,10 +51,10 @@ public sealed unsafe class KernelModule : IDisposable
     public IReadOnlyList<Kernel> Kernels() => Read(info => ReadList(info.kernel_count, KernelAt));
 
     /// <summary>A <c>__device__</c> or <c>__constant__</c> variable, as a buffer on the device's default queue.</summary>
-    public DeviceBuffer Variable(string name) => new(FindVariable(name), null);
+    public DeviceBuffer Variable(string name) => new(FindVariable(name), DefaultQueue);
 
     /// <summary>The same with a type, which its copies check against the variable's.</summary>
-    public DeviceBuffer<T> Variable<T>(string name) where T : unmanaged => new(FindVariable(name), null);
+    public DeviceBuffer<T> Variable<T>(string name) where T : unmanaged => new(FindVariable(name), DefaultQueue);
 
     /// <summary>Releases it.</summary>
     public void Dispose() => handle.Dispose();

@@ -57,6 +57,7 @@ public abstract class Launchable
     public unsafe void Launch(in Grid grid, object?[]? arguments) => Submit(grid, 0, Listed(arguments), null);
 
     /// <summary>Launches from the thread pool. The task ends when the kernel has, and the results are back.</summary>
+    /// <remarks>Tasks keep no order among themselves: await one before the work that needs its results.</remarks>
     public Task LaunchAsync(in Grid grid, params object?[]? arguments) =>
         LaunchAsync(grid, arguments, CancellationToken.None);
 
@@ -81,6 +82,7 @@ public abstract class Launchable
         arguments = Listed(arguments);
         DeviceQueue? queue = grid.Queue ?? arguments.Select(Unwrap).OfType<DeviceBuffer>().FirstOrDefault()?.Queue ??
             Owner?.OrReopened().Queue;
+        IEnumerable<Array> arrays = arguments.Select(Unwrap).OfType<Array>();
         using var scope = new CallScope();
         scope.Use(queue?.Handle);
         try
@@ -88,13 +90,15 @@ public abstract class Launchable
             // Arrays stay pinned from here until the queue has them, since the scope outlasts both.
             Submit(scope, grid, LaunchFlags.Async, arguments, null);
         }
-        finally
+        catch (HeddleException failure) when (failure.Status != Status.Argument)
         {
-            // A launch that fails may have queued some of its copies.
-            queue?.Handle.PinUntilWait(arguments.Select(Unwrap).OfType<Array>());
+            // It may have queued some of its copies.
+            queue?.Handle.PinUntilWait(arrays);
+            throw;
         }
         // With no queue there is no device, and the launch has been refused.
-        return queue!;
+        queue!.Handle.PinUntilWait(arrays);
+        return queue;
     }
 
     /// <summary>Checks a launch and makes its machine code, but runs nothing.</summary>
@@ -103,7 +107,7 @@ public abstract class Launchable
 
     /// <summary>C# passes a lone null, or a lone array of arrays, as the whole list.</summary>
     private protected static object?[] Listed(object?[]? arguments) =>
-        arguments is null || arguments is Array[] ? new object?[] { arguments } : arguments;
+        (arguments is null or Array[]) ? new object?[] { arguments } : arguments;
 
     private protected unsafe void Submit(in Grid grid, LaunchFlags flags, object?[] arguments, heddle_choice** choice)
     {

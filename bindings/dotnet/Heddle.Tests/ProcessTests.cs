@@ -1,5 +1,6 @@
 using System.Globalization;
 using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
 
 namespace Heddle.Tests;
 
@@ -31,6 +32,25 @@ internal static class ProcessTests
         }.Run();
         new Child(LackTheLibrary) { Variables = { ["HEDDLE_LIBRARY"] = scratch["absent.so"] } }.Run();
         new Child(LackTheLibrary) { Variables = { ["HEDDLE_LIBRARY"] = scratch.Write("absent.so", "text") } }.Run();
+    }
+
+    [Test]
+    public static void AStubDriverIsExplained()
+    {
+        const string stubLibraryError = "34";
+        Child child = Child.WithStandIn(MeetAStubDriver);
+        child.Variables["STAND_IN_cuDriverGetVersion"] = stubLibraryError;
+        child.Run();
+    }
+
+    [Test]
+    public static void AnNvrtcNewerThanTheDriverIsExplained()
+    {
+        Match found = Regex.Match(Library.Diagnose(), "NVRTC 13[.0-9]+ at ([^\"]+)");
+        Child child = found.Success ? Child.WithStandIn(MeetAnOldDriver) : throw new SkipException();
+        child.Variables["STAND_IN_VERSION"] = "12040";
+        child.Variables["HEDDLE_NVRTC"] = found.Groups[1].Value;
+        child.Run();
     }
 
     [Test]
@@ -126,6 +146,12 @@ internal static class ProcessTests
         Equal("cpu", Device.Best().Id);
         Fails(Status.NoCompiler, () => KernelModule.CompileFor("sm_90", Source), "HEDDLE_NVRTC", "Zoë's 数据");
     }
+
+    private static void MeetAStubDriver() =>
+        Fails(Status.NoDevice, () => Device.Gpu(), "stub", "stand-in-driver", "LD_LIBRARY_PATH");
+
+    private static void MeetAnOldDriver() =>
+        Fails(Status.NoCompiler, () => Device.Gpu().Compile(Source), "newer than the driver", "12.4", "HEDDLE_NVRTC");
 
     private static void LackTheLibrary()
     {

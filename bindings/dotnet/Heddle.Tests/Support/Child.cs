@@ -14,15 +14,14 @@ internal sealed class Child(Action body)
     public string Assembly { get; set; } = typeof(Child).Assembly.Location;
 
     /// <summary>One with a GPU: the machine's, else the stand-in driver of a development build.</summary>
-    public static Child WithGpu(Action body)
+    public static Child WithGpu(Action body) => Library.HasGpu ? new(body) : WithStandIn(body);
+
+    public static Child WithStandIn(Action body)
     {
-        var child = new Child(body);
-        if (!Library.HasGpu)
-        {
-            string standIn = Path.Combine(Path.GetDirectoryName(Library.Path)!, "stand-in-driver");
-            child.Variables["LD_LIBRARY_PATH"] = Directory.Exists(standIn) ? standIn : throw new SkipException();
-        }
-        return child;
+        string standIn = Path.Combine(Path.GetDirectoryName(Library.Path)!, "stand-in-driver");
+        return Directory.Exists(standIn)
+            ? new(body) { Variables = { ["LD_LIBRARY_PATH"] = standIn } }
+            : throw new SkipException();
     }
 
     public static void Enter(string[] arguments) =>

@@ -25,6 +25,11 @@ internal static unsafe class Loader
             throw new HeddleException(
                 Status.Unsupported, "Heddle needs a 64-bit process, but this one has 32 bits. Turn off Prefer32Bit.");
         }
+        if (!SharedLibrary.IsWindows && !RuntimeInformation.IsOSPlatform(OSPlatform.Linux))
+        {
+            throw new HeddleException(
+                Status.Unsupported, $"Heddle needs Linux or Windows, but this is {RuntimeInformation.OSDescription}.");
+        }
         string? named = Environment.GetEnvironmentVariable(Variable);
         bool isNamed = !string.IsNullOrEmpty(named);
         var tried = new List<string>();

@@ -2,7 +2,7 @@ using System.Diagnostics;
 using System.Globalization;
 using System.Reflection;
 using System.Runtime.InteropServices;
-using System.Xml.Linq;
+using System.Xml;
 
 namespace Heddle.Tests;
 
@@ -35,14 +35,13 @@ internal static class Program
         {
             Heap.KeepCompacting();
         }
-        XElement[] results = [.. Cases(isQuick).Where(one => one.Name.Contains(filter)).Select(one => Run(run, one))];
+        Result[] results = [.. Cases(isQuick).Where(one => one.Name.Contains(filter)).Select(Run)];
         if (report is not null)
         {
-            Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(report))!);
-            new XElement("testsuite", new XAttribute("name", run), results).Save(report);
+            WriteReport(report, run, results);
         }
-        int failed = results.Count(result => result.Element("failure") is not null);
-        int skipped = results.Count(result => result.Element("skipped") is not null);
+        int skipped = results.Count(result => result.Cause is SkipException);
+        int failed = results.Count(result => result.Cause is not null) - skipped;
         Console.WriteLine($"{run}: {results.Length - failed - skipped} passed, {failed} failed, {skipped} skipped");
         return failed == 0 ? 0 : 1;
     }
@@ -97,9 +96,9 @@ internal static class Program
     private static void Invoke(MethodInfo method, params object[] arguments) =>
         (method.Invoke(null, arguments) as Task)?.GetAwaiter().GetResult();
 
-    private static XElement Run(string run, (string Name, Action Body) test)
+    private static Result Run((string Name, Action Body) test)
     {
-        var result = new XElement("testcase", new XAttribute("classname", run), new XAttribute("name", test.Name));
+        Exception? cause = null;
         var clock = Stopwatch.StartNew();
         try
         {
@@ -107,14 +106,38 @@ internal static class Program
         }
         catch (Exception thrown)
         {
-            Exception cause = thrown is TargetInvocationException { InnerException: { } inner } ? inner : thrown;
-            result.Add(new XElement(cause is SkipException ? "skipped" : "failure", new XAttribute("message", cause.Message)));
+            cause = thrown is TargetInvocationException { InnerException: { } inner } ? inner : thrown;
             if (cause is not SkipException)
             {
                 Console.WriteLine($"FAILED {test.Name}: {cause}");
             }
         }
-        result.SetAttributeValue("time", clock.Elapsed.TotalSeconds);
-        return result;
+        return new(test.Name, clock.Elapsed.TotalSeconds, cause);
     }
+
+    // Debian's mono-runtime has no System.Xml.Linq.
+    private static void WriteReport(string path, string run, Result[] results)
+    {
+        Directory.CreateDirectory(Path.GetDirectoryName(Path.GetFullPath(path))!);
+        using var xml = XmlWriter.Create(path, new XmlWriterSettings { Indent = true });
+        xml.WriteStartElement("testsuite");
+        xml.WriteAttributeString("name", run);
+        foreach (Result result in results)
+        {
+            xml.WriteStartElement("testcase");
+            xml.WriteAttributeString("classname", run);
+            xml.WriteAttributeString("name", result.Name);
+            xml.WriteAttributeString("time", XmlConvert.ToString(result.Seconds));
+            if (result.Cause is not null)
+            {
+                xml.WriteStartElement(result.Cause is SkipException ? "skipped" : "failure");
+                xml.WriteAttributeString("message", result.Cause.Message);
+                xml.WriteEndElement();
+            }
+            xml.WriteEndElement();
+        }
+        xml.WriteEndElement();
+    }
+
+    private record struct Result(string Name, double Seconds, Exception? Cause);
 }

@@ -38,7 +38,7 @@ build_dotnet() {
 
 # The window example is built against Mono's assemblies.
 build_dotnet_solution() {
-    need mono:mono-runtime libmono-system-windows-forms4.0-cil
+    need mono:mono-runtime mono-devel libmono-system-windows-forms4.0-cil
     build_dotnet "$solution"
 }
 

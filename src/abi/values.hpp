@@ -3,6 +3,7 @@
 #include <heddle/heddle.h>
 
 #include <array>
+#include <bit>
 #include <memory_resource>
 #include <new>
 #include <vector>
@@ -19,9 +20,9 @@ namespace heddle::abi {
 inline void read_value(const heddle_value& value, core::Value& read) {
     read.kind = value.kind;
     switch (value.kind) {
-        case HEDDLE_VALUE_INTEGER: read.number = static_cast<long double>(value.as.integer); break;
-        case HEDDLE_VALUE_UNSIGNED: read.number = static_cast<long double>(value.as.unsigned_integer); break;
-        case HEDDLE_VALUE_REAL: read.number = value.as.real; break;
+        case HEDDLE_VALUE_INTEGER: read.bits = static_cast<std::uint64_t>(value.as.integer); break;
+        case HEDDLE_VALUE_UNSIGNED: read.bits = value.as.unsigned_integer; break;
+        case HEDDLE_VALUE_REAL: read.bits = std::bit_cast<std::uint64_t>(value.as.real); break;
         case HEDDLE_VALUE_ARRAY:
         case HEDDLE_VALUE_STRUCT: ::new (&read.array) core::Array(read_array(value.as.array, "The array")); break;
         case HEDDLE_VALUE_NULL: break;

@@ -1,3 +1,6 @@
+// While a StandardFloatMode lives, its thread rounds to nearest, keeps subnormal numbers and every digit of a long
+// double, and traps nothing. A program that was linked with -ffast-math flushes subnormals to zero, Windows and Mono
+// round a long double to 53 bits, and new threads inherit both.
 #pragma once
 
 #include <cfenv>
@@ -9,21 +12,31 @@
 
 namespace heddle::core {
 
-#ifdef _WIN32
+#ifdef __x86_64__
 
-/// As below. Windows also rounds a long double to 53 bits, unless it is told otherwise.
 class StandardFloatMode {
 public:
     StandardFloatMode() {
         asm volatile("fnstcw %0" : "=m"(callers_x87_));
-        set(standard_x87, (callers_sse_ & _MM_EXCEPT_MASK) | _MM_MASK_MASK);
+        if (must_switch()) {
+            set(standard_x87, standard_sse());
+        }
     }
-    ~StandardFloatMode() { set(callers_x87_, callers_sse_); }
+    ~StandardFloatMode() {
+        if (must_switch()) {
+            set(callers_x87_, callers_sse_);
+        }
+    }
     StandardFloatMode(const StandardFloatMode&) = delete;
     StandardFloatMode& operator=(const StandardFloatMode&) = delete;
 
 private:
     static constexpr std::uint16_t standard_x87 = 0x37F;
+
+    unsigned standard_sse() const { return (callers_sse_ & _MM_EXCEPT_MASK) | _MM_MASK_MASK; }
+
+    // A switch would take as long as a small dot does.
+    bool must_switch() const { return callers_x87_ != standard_x87 || callers_sse_ != standard_sse(); }
 
     static void set(std::uint16_t x87, unsigned sse) {
         // A flag that is left set would trap in a caller that has traps on.
@@ -37,8 +50,6 @@ private:
 
 #else
 
-/// While it lives, this thread rounds to nearest, keeps subnormal numbers and traps nothing. A program that was linked
-/// with -ffast-math flushes subnormals to zero, and new threads inherit that.
 class StandardFloatMode {
 public:
     StandardFloatMode() {
@@ -56,10 +67,7 @@ public:
     StandardFloatMode& operator=(const StandardFloatMode&) = delete;
 
 private:
-#ifdef __x86_64__
-    // A switch would take as long as a small dot does.
-    bool must_switch_ = (_mm_getcsr() | _MM_EXCEPT_MASK) != (_MM_MASK_MASK | _MM_EXCEPT_MASK);
-#elif defined(__aarch64__)
+#ifdef __aarch64__
     static std::uint64_t control_register() {
         std::uint64_t fpcr = 0;
         asm volatile("mrs %0, fpcr" : "=r"(fpcr));

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "core/error.hpp"
+#include "core/float_mode.hpp"
 
 namespace heddle::core {
 namespace {
@@ -15,10 +17,20 @@ bool is_number(const Value& value) {
     return value.kind == HEDDLE_VALUE_INTEGER || value.kind == HEDDLE_VALUE_UNSIGNED || value.kind == HEDDLE_VALUE_REAL;
 }
 
+/// Needs a StandardFloatMode.
+long double exact_number(const Value& value) {
+    static_assert(std::numeric_limits<long double>::digits >= 64, "It must hold every 64-bit integer.");
+    switch (value.kind) {
+        case HEDDLE_VALUE_INTEGER: return static_cast<long double>(static_cast<std::int64_t>(value.bits));
+        case HEDDLE_VALUE_UNSIGNED: return static_cast<long double>(value.bits);
+        default: return std::bit_cast<double>(value.bits);
+    }
+}
+
 template <class Integer>
 std::uint64_t integer_bits(const Value& value, heddle_type type) {
     using Limits = std::numeric_limits<Integer>;
-    const long double number = value.number;
+    const long double number = exact_number(value);
     if (!(number >= Limits::min() && number <= Limits::max()) || static_cast<Integer>(number) != number) {
         fail(HEDDLE_ERROR_ARGUMENT, "Expected {}, a whole number from {} to {}, but received {}.", type_name(type),
              +Limits::min(), +Limits::max(), value.describe());
@@ -32,8 +44,9 @@ std::uint64_t integer_bits(const Value& value, heddle_type type) {
 }
 
 std::uint64_t float32_bits(const Value& value) {
-    const auto rounded = static_cast<float>(value.number);
-    if (std::isinf(rounded) && !std::isinf(value.number)) {
+    const long double number = exact_number(value);
+    const auto rounded = static_cast<float>(number);
+    if (std::isinf(rounded) && !std::isinf(number)) {
         refuse_overflow(value, HEDDLE_TYPE_FLOAT32, std::numeric_limits<float>::max());
     }
     return std::bit_cast<std::uint32_t>(rounded);
@@ -42,9 +55,10 @@ std::uint64_t float32_bits(const Value& value) {
 /// Rounds once, with ties to even. Going through float32 would round twice.
 std::uint64_t half_bits(const Value& value, heddle_type type, int fraction_bits) {
     const int bias = (1 << (14 - fraction_bits)) - 1;
-    const std::uint64_t sign = std::signbit(value.number) ? 0x8000 : 0;
+    const long double number = exact_number(value);
+    const std::uint64_t sign = std::signbit(number) ? 0x8000 : 0;
     const std::uint64_t infinity = 0x7FFF >> fraction_bits << fraction_bits;
-    const long double magnitude = std::fabs(value.number);
+    const long double magnitude = std::fabs(number);
     if (!std::isfinite(magnitude)) {
         return std::isnan(magnitude) ? 0x7FFF : sign | infinity;
     }
@@ -72,7 +86,7 @@ std::uint64_t number_bits(const Value& value, heddle_type type) {
         case HEDDLE_TYPE_FLOAT16: return half_bits(value, type, 10);
         case HEDDLE_TYPE_BFLOAT16: return half_bits(value, type, 7);
         case HEDDLE_TYPE_FLOAT32: return float32_bits(value);
-        case HEDDLE_TYPE_FLOAT64: return std::bit_cast<std::uint64_t>(static_cast<double>(value.number));
+        case HEDDLE_TYPE_FLOAT64: return std::bit_cast<std::uint64_t>(static_cast<double>(exact_number(value)));
         default: fail(HEDDLE_ERROR_INTERNAL, "A number cannot become {}.", type_name(type));
     }
 }
@@ -88,9 +102,9 @@ bool has_layout(const Array& given, Element lane, std::uint32_t lanes) {
 
 std::string Value::describe() const {
     switch (kind) {
-        case HEDDLE_VALUE_INTEGER: return fmt::format("the number {}", static_cast<std::int64_t>(number));
-        case HEDDLE_VALUE_UNSIGNED: return fmt::format("the number {}", static_cast<std::uint64_t>(number));
-        case HEDDLE_VALUE_REAL: return fmt::format("the number {}", static_cast<double>(number));
+        case HEDDLE_VALUE_INTEGER: return fmt::format("the number {}", static_cast<std::int64_t>(bits));
+        case HEDDLE_VALUE_UNSIGNED: return fmt::format("the number {}", bits);
+        case HEDDLE_VALUE_REAL: return fmt::format("the number {}", std::bit_cast<double>(bits));
         case HEDDLE_VALUE_NULL: return "a null pointer";
         case HEDDLE_VALUE_ARRAY:
         case HEDDLE_VALUE_STRUCT: break;
@@ -108,6 +122,7 @@ std::string Value::describe() const {
 std::span<const std::byte> convert(const Value& value, Element lane, std::uint32_t lanes, std::uint64_t& scratch) {
     const bool takes_number = lanes == 1 && lane.type != HEDDLE_TYPE_STRUCT;
     if (takes_number && is_number(value)) {
+        const StandardFloatMode float_mode;
         scratch = number_bits(value, lane.type);
         return std::as_bytes(std::span(&scratch, 1)).first(lane.size);
     }

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
 
@@ -14,11 +13,9 @@
 
 namespace heddle::core {
 
-static_assert(std::numeric_limits<long double>::digits >= 64, "Value::number must hold every 64-bit integer.");
-
 struct Value {
     heddle_value_kind kind = HEDDLE_VALUE_NULL;
-    long double number = 0;  ///< Of an integer or a real, exactly.
+    std::uint64_t bits = 0;  ///< Of an integer or a real, as the caller gave it.
     Array array;             ///< Of an array or a struct.
     const char* description = "";
 

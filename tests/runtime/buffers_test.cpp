@@ -1,5 +1,6 @@
 // Buffers, queues and events on both devices, the conversion of numbers, and the C interface itself.
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -163,6 +164,24 @@ TEST(Numbers, RoundOnceToTheNearestHalf) {
     EXPECT_EQ(converted<Float16>(Float16{0x1234}).bits, 0x1234);
     EXPECT_TRUE(is_refused({"65504", "65520"}, [] { converted<Float16>(65520); }));
     EXPECT_TRUE(is_refused({"bfloat16"}, [] { converted<BFloat16>(1e300); }));
+}
+
+TEST(Numbers, DoNotDependOnTheCallersFloatingPointMode) {
+#ifdef __x86_64__
+    const std::uint16_t as_on_mono_and_windows = 0x27F;
+    asm volatile("fldcw %0" : : "m"(as_on_mono_and_windows));
+#endif
+    for (const std::uint64_t wide : {UINT64_MAX, (std::uint64_t{1} << 63) + 1}) {
+        EXPECT_EQ(converted<std::uint64_t>(wide), wide);
+    }
+    std::fesetround(FE_DOWNWARD);
+    const auto tenth = converted<float>(0.1);
+    const auto half = converted<Float16>(1.9999);
+    const int rounding = std::fegetround();
+    std::fesetenv(FE_DFL_ENV);
+    EXPECT_EQ(tenth, 0.1F);
+    EXPECT_EQ(half.bits, 0x4000);
+    EXPECT_EQ(rounding, FE_DOWNWARD);
 }
 
 TEST(CInterface, WorksFromC) {

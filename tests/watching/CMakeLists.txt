@@ -15,9 +15,9 @@ foreach(header IN ITEMS cupti cuda nvml)
     endif()
 endforeach()
 
-# The command's tests load these, each from a folder of its own.
+# The tests of the command and of the bindings load these.
 add_custom_target(stand-ins)
-add_dependencies(stand-ins stand-in-driver)
+add_dependencies(stand-ins stand-in-driver stand-in-nvrtc)
 function(heddle_add_stand_in name source library version)
     add_library(${name} SHARED ${source})
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/plugins ${PROJECT_SOURCE_DIR}/src)

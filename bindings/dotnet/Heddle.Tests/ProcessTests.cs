@@ -54,6 +54,15 @@ internal static class ProcessTests
     }
 
     [Test]
+    public static void AnNvrtcWithoutItsBuiltinsIsExplained()
+    {
+        using var scratch = new Scratch();
+        string standIn = Path.Combine(Path.GetDirectoryName(Library.Path)!, "libstand-in-nvrtc.so");
+        File.Copy(File.Exists(standIn) ? standIn : throw new SkipException(), scratch["libnvrtc.so.12.7"]);
+        new Child(MeetAPartialNvrtc) { Variables = { ["HEDDLE_NVRTC"] = scratch.Folder } }.Run();
+    }
+
+    [Test]
     public static void TheLibraryIsFoundWithNoVariableSet()
     {
         using var scratch = new Scratch();
@@ -90,6 +99,13 @@ internal static class ProcessTests
     }
 
     [Test(Large = true)]
+    public static void AFullCacheFolderGetsANotice()
+    {
+        using var scratch = new Scratch();
+        new Child(RunAKernelWithNoRoom) { Variables = { ["HEDDLE_CACHE_DIR"] = scratch["cache"] } }.Run();
+    }
+
+    [Test(Large = true)]
     public static void ADecimalCommaLocaleChangesNothing() =>
         new Child(UseTheCLocaleOfTheEnvironment) { Variables = { ["LC_ALL"] = "de_DE.UTF-8" } }.Run();
 
@@ -98,6 +114,17 @@ internal static class ProcessTests
         float[] seen = [0];
         Device.Cpu().Compile("__global__ void f(float* out) { *out = 2.5f; }").Kernel("f").Launch(One, seen);
         Equal(2.5f, seen[0]);
+    }
+
+    private static void RunAKernelWithNoRoom()
+    {
+        const int fileSizeLimit = 1, fileSizeSignal = 25, ignored = 1;
+        var notices = new List<string>();
+        Library.Notice += notices.Add;
+        signal(fileSizeSignal, (IntPtr)ignored);
+        Equal(0, setrlimit(fileSizeLimit, [100, 100]));
+        RunAKernel();
+        Mentions(string.Concat(notices), "not cached", "File too large");
     }
 
     private static void LeaveEverythingRunning()
@@ -153,6 +180,9 @@ internal static class ProcessTests
     private static void MeetAnOldDriver() =>
         Fails(Status.NoCompiler, () => Device.Gpu().Compile(Source), "newer than the driver", "12.4", "HEDDLE_NVRTC");
 
+    private static void MeetAPartialNvrtc() =>
+        Fails(Status.NoCompiler, () => KernelModule.CompileFor("sm_75", Source), "libnvrtc-builtins.so.12.7", "install-nvrtc");
+
     private static void LackTheLibrary()
     {
         Fails(Status.NotFound, () => Device.Best(), "absent.so", "HEDDLE_LIBRARY");
@@ -180,4 +210,10 @@ internal static class ProcessTests
 
     [DllImport("libc.so.6")]
     private static extern IntPtr setlocale(int category, byte[]? name);
+
+    [DllImport("libc.so.6")]
+    private static extern int setrlimit(int resource, ulong[] limits);
+
+    [DllImport("libc.so.6")]
+    private static extern IntPtr signal(int number, IntPtr handler);
 }

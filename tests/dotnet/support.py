@@ -16,9 +16,10 @@ NET48 = """<TargetFramework>net48</TargetFramework>
     <AutomaticallyUseReferenceAssemblyPackages>false</AutomaticallyUseReferenceAssemblyPackages>
     <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>
     <LangVersion>12</LangVersion>"""
-NET48_ITEMS = """<Using Remove="@(Using)" />
+NET48_FACADE = "$(MSBuildExtensionsPath)Microsoft/Microsoft.NET.Build.Extensions/net461/lib/netstandard.dll"
+NET48_ITEMS = f"""<Using Remove="@(Using)" />
     <Using Include="System" />
-    <Reference Include="$(MSBuildExtensionsPath)Microsoft/Microsoft.NET.Build.Extensions/net461/lib/netstandard.dll" />"""
+    <Reference Include="{NET48_FACADE}" />"""
 
 
 def run(*command, **options):

@@ -1,20 +1,26 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp formats/*.cpp preview/*.cpp scenario/*.cpp support/*.cpp
-    tracing/*.cpp tuning/*.cpp zoning/*.cpp)
+add_library(heddle-cli-settings INTERFACE)
+target_include_directories(heddle-cli-settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
+target_include_directories(heddle-cli-settings SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(heddle-cli-settings
+    INTERFACE heddle CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
-add_executable(heddle-cli ${sources})
-heddle_embed(heddle-cli commands/doctor.cu)
-target_include_directories(heddle-cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins)
-target_include_directories(heddle-cli SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(heddle-cli
-    PRIVATE heddle CLI11::CLI11 heddle_fmt nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # These run once, and would take longer to optimise than they will ever run.
-set_source_files_properties(command_line.cpp options.cpp commands/devices.cpp commands/doctor.cpp
-    commands/install_nvrtc.cpp commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp
-    commands/watch.cpp commands/scenario.cpp scenario/file.cpp scenario/json_place.cpp scenario/report.cpp
-    tuning/choice_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set(unhurried command_line.cpp options.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
+    commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp commands/watch.cpp commands/scenario.cpp
+    scenario/file.cpp scenario/json_place.cpp scenario/report.cpp tuning/choice_report.cpp)
+add_library(heddle-cli-unhurried OBJECT ${unhurried})
+heddle_embed(heddle-cli-unhurried commands/doctor.cu)
+target_compile_options(heddle-cli-unhurried PRIVATE -O0)
+target_link_libraries(heddle-cli-unhurried PRIVATE heddle-cli-settings)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp commands/*.cpp formats/*.cpp
+    preview/*.cpp scenario/*.cpp support/*.cpp tracing/*.cpp tuning/*.cpp zoning/*.cpp)
+list(REMOVE_ITEM sources ${unhurried})
+add_executable(heddle-cli ${sources})
+target_link_libraries(heddle-cli PRIVATE heddle-cli-settings heddle-cli-unhurried)
+set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # Its figures must not depend on whether the processor has a fused multiply-add.
 set_source_files_properties(zoning/report.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 add_dependencies(heddle-cli heddle-cupti)

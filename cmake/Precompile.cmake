@@ -4,6 +4,12 @@ set(standard_headers <algorithm> <array> <atomic> <chrono> <cmath> <filesystem> 
 
 target_precompile_headers(heddle_internal PRIVATE ${standard_headers} <fmt/format.h>)
 
+if(TARGET heddle-cli)
+    set(command_headers ${standard_headers} <fmt/format.h> <heddle/heddle.hpp>)
+    target_precompile_headers(heddle-cli PRIVATE ${command_headers})
+    target_precompile_headers(heddle-cli-unhurried PRIVATE ${command_headers} <nlohmann/json.hpp>)
+endif()
+
 if(TARGET heddle-cpu)
     target_precompile_headers(heddle-cpu PRIVATE ${standard_headers} <fmt/format.h> <llvm/Analysis/LoopInfo.h>
         <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)

@@ -30,16 +30,6 @@ target_link_libraries(heddle PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,heddle_interna
 target_link_options(heddle PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(WIN32)
     target_link_libraries(heddle_internal PRIVATE winmm)
-    # Each folder is compiled as one file, which takes far less time. The macros of windows.h stay out of those.
-    set_target_properties(heddle_internal PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    list(FILTER sources EXCLUDE REGEX "(^|/)windows[/.]")
-    foreach(source IN LISTS sources)
-        cmake_path(GET source PARENT_PATH folder)
-        string(REPLACE / - group ${folder})
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
-    # These would be about files that only this joins.
-    target_compile_options(heddle_internal PRIVATE -Wno-shadow -Wno-subobject-linkage)
     # The file says why.
     set(widen _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
     set_source_files_properties(core/os/windows/utf8_paths.cpp PROPERTIES

@@ -11,6 +11,7 @@
 namespace heddle::testing {
 
 constexpr int shapes = 10;
+constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 template <class Cell>
 std::vector<Cell> hard_values(int shape, std::size_t count, std::mt19937_64& random) {

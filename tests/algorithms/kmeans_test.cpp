@@ -21,7 +21,6 @@ using ::testing::HasSubstr;
 using KMeans = OnEachDevice;
 HEDDLE_ON_EACH_DEVICE(KMeans);
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 TEST_P(KMeans, ANoDataCellHasNoLabel) {

@@ -12,8 +12,6 @@ namespace {
 using Reductions = OnEachDevice;
 HEDDLE_ON_EACH_DEVICE(Reductions);
 
-constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
-
 TEST_P(Reductions, DotIsRightAtEveryAwkwardLength) {
     for (const std::int64_t count : {0, 1, 127, 511, 513, 2047, 2049, 16385, 65537, 200003}) {
         std::vector<float> x(count);

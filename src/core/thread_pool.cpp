@@ -8,6 +8,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <forward_list>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -24,6 +25,8 @@ namespace heddle::core {
 namespace {
 
 using Task = std::function<void(std::uint64_t, std::uint32_t)>;
+
+constexpr std::size_t cache_line = 64;
 
 /// Waking a sleeping thread takes tens of microseconds, longer than the gap between an algorithm's passes.
 template <class Condition>
@@ -42,11 +45,9 @@ struct Job {
     const Task& task;
     std::uint64_t count;
     std::uint32_t workers;
-    std::uint32_t joined = 1;
-    std::atomic<std::uint32_t> helping = 0;
-    std::atomic<std::uint64_t> next = 0;
     std::atomic_flag failed{};
     std::exception_ptr failure{};
+    alignas(cache_line) std::atomic<std::uint64_t> next = 0;
 
     void work(std::uint32_t worker) noexcept {
         try {
@@ -60,6 +61,18 @@ struct Job {
             }
         }
     }
+};
+
+/// Where one job after another is offered. A helper joins in one atomic step and leaves in another, since a lock that
+/// all of them wanted at once would take longer than a small job.
+struct Board {
+    Board* older = nullptr;
+    /// Whoever lowers it from above 0 has joined, and the job waits for them.
+    std::atomic<std::int64_t> seats = 0;
+    Job* job = nullptr;
+    alignas(cache_line) std::atomic<std::int64_t> helpers_done = 0;
+    std::atomic<bool> is_awaited = false;
+    std::atomic_flag is_taken{};
 };
 
 thread_local const Team* this_threads_team = nullptr;
@@ -77,14 +90,17 @@ public:
     }
 
     void run(Job& job) {
-        offer(job);
+        const std::uint32_t seats = job.workers - 1;
+        grow_to(seats);
+        Board& board = take_board();
+        board.job = &job;
+        board.helpers_done = 0;
+        board.seats = seats;
+        wake(wanted_ += seats);
         job.work(0);
-        withdraw(job);
-        const auto finished = [&] { return job.helping == 0; };
-        if (!spin_until(finished)) {
-            std::unique_lock lock(mutex_);
-            helper_left_.wait(lock, finished);
-        }
+        await_helpers(board, seats - std::max<std::int64_t>(board.seats.exchange(0), 0));
+        wanted_ -= seats;
+        board.is_taken.clear();
     }
 
 private:
@@ -97,29 +113,11 @@ private:
         return lock;
     }
 
-    void offer(Job& job) {
-        {
-            const auto lock = lock_awake();
-            grow_to(job.workers - 1);
-            open_jobs_.push_back(&job);
-            has_jobs_ = true;
-        }
-        for (std::uint32_t helper = 1; helper < job.workers; ++helper) {
-            job_offered_.notify_one();
-        }
-    }
-
-    void withdraw(Job& job) {
-        const auto lock = lock_awake();
-        close(job);
-    }
-
-    void close(Job& job) {
-        std::erase(open_jobs_, &job);
-        has_jobs_ = !open_jobs_.empty();
-    }
-
     void grow_to(std::uint32_t threads) {
+        if (threads_ >= threads) {
+            return;
+        }
+        const auto lock = lock_awake();
         try {
             for (; threads_ < threads; ++threads_) {
                 start_helper([self = shared_from_this(), team = this_threads_team] {
@@ -131,42 +129,101 @@ private:
         }
     }
 
-    void serve() {
-        const StandardFloatMode float_mode;
-        for (;;) {
-            std::unique_lock lock(mutex_, std::defer_lock);
-            if (!spin_until([&] { return has_jobs_ && lock.try_lock(); })) {
-                lock.lock();
-                job_offered_.wait(lock, [&] { return !open_jobs_.empty() || is_dismissed_; });
+    Board& take_board() {
+        for (Board* board = newest_board_; board != nullptr; board = board->older) {
+            if (!board->is_taken.test_and_set()) {
+                return *board;
             }
-            if (is_dismissed_) {
-                return;
-            }
-            if (open_jobs_.empty()) {
-                continue;
-            }
-            Job& job = *open_jobs_.front();
-            const std::uint32_t worker = job.joined++;
-            ++job.helping;
-            if (job.joined == job.workers) {
-                close(job);
-            }
-            lock.unlock();
-            job.work(worker);
-            if (--job.helping == 0) {  // The job may be gone from here on.
-                lock = lock_awake();
-                helper_left_.notify_all();
-            }
+        }
+        const auto lock = lock_awake();
+        Board& board = boards_.emplace_front();
+        board.is_taken.test_and_set();
+        board.older = newest_board_;
+        newest_board_ = &board;
+        return board;
+    }
+
+    /// Until so many are awake. Each that is woken costs the caller a system call.
+    void wake(std::uint32_t wanted) {
+        const std::uint32_t asleep = asleep_;
+        const std::uint32_t threads = threads_;
+        if (asleep == 0 || threads - asleep >= wanted) {
+            return;
+        }
+        lock_awake().unlock();  // Now all that count as asleep are waiting.
+        if (wanted >= threads) {
+            job_offered_.notify_all();
+            return;
+        }
+        for (std::uint32_t awake = threads - asleep; awake < wanted; ++awake) {
+            job_offered_.notify_one();
         }
     }
 
+    void await_helpers(Board& board, std::int64_t joined) {
+        const auto are_done = [&] { return board.helpers_done == joined; };
+        if (!spin_until(are_done)) {
+            std::unique_lock lock(mutex_);
+            board.is_awaited = true;
+            helper_left_.wait(lock, are_done);
+            board.is_awaited = false;
+        }
+    }
+
+    Board* board_with_seats() const {
+        Board* board = newest_board_;
+        while (board != nullptr && board->seats <= 0) {
+            board = board->older;
+        }
+        return board;
+    }
+
+    bool help() {
+        Board* board = board_with_seats();
+        const std::int64_t seat = board == nullptr ? 0 : board->seats--;
+        if (seat <= 0) {
+            return false;
+        }
+        board->job->work(board->job->workers - static_cast<std::uint32_t>(seat));
+        ++board->helpers_done;  // The job may be gone from here on.
+        if (board->is_awaited) {
+            const auto lock = lock_awake();
+            helper_left_.notify_all();
+        }
+        return true;
+    }
+
+    void serve() {
+        const StandardFloatMode float_mode;
+        for (;;) {
+            if (spin_until([this] { return help(); })) {
+                continue;
+            }
+            std::unique_lock lock(mutex_);
+            if (is_dismissed_) {
+                return;
+            }
+            // Counted before it looks, so that it sees a new job or the job's caller sees it. One that is woken too
+            // late for its job stays awake for the next.
+            ++asleep_;
+            if (board_with_seats() == nullptr) {
+                job_offered_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions)
+            }
+            --asleep_;
+        }
+    }
+
+    /// Helpers read it as they spin, so it lies apart from what each job writes.
+    alignas(cache_line) std::atomic<Board*> newest_board_ = nullptr;
+    std::forward_list<Board> boards_;
+    std::atomic<std::uint32_t> threads_ = 0;
+    bool is_dismissed_ = false;
+    /// The seats of all running jobs.
+    alignas(cache_line) std::atomic<std::uint32_t> wanted_ = 0;
+    std::atomic<std::uint32_t> asleep_ = 0;
     std::mutex mutex_;
     std::condition_variable job_offered_;
     std::condition_variable helper_left_;
-    std::vector<Job*> open_jobs_;
-    std::atomic<bool> has_jobs_ = false;
-    std::uint32_t threads_ = 0;
-    bool is_dismissed_ = false;
 };
 
 namespace {

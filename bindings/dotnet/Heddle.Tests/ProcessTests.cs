@@ -47,7 +47,7 @@ internal static class ProcessTests
     public static void AnNvrtcNewerThanTheDriverIsExplained()
     {
         Match found = Regex.Match(Library.Diagnose(), "NVRTC 13[.0-9]+ at ([^\"]+)");
-        Child child = found.Success ? Child.WithStandIn(MeetAnOldDriver) : throw new SkipException();
+        Child child = found.Success ? Child.WithStandIn(MeetAnOldDriver) : throw new SkipException("NVRTC 13");
         child.Variables["STAND_IN_VERSION"] = "12040";
         child.Variables["HEDDLE_NVRTC"] = found.Groups[1].Value;
         child.Run();
@@ -58,7 +58,8 @@ internal static class ProcessTests
     {
         using var scratch = new Scratch();
         string standIn = Path.Combine(Path.GetDirectoryName(Library.Path)!, "libstand-in-nvrtc.so");
-        File.Copy(File.Exists(standIn) ? standIn : throw new SkipException(), scratch["libnvrtc.so.12.7"]);
+        File.Copy(
+            File.Exists(standIn) ? standIn : throw new SkipException("the stand-in NVRTC"), scratch["libnvrtc.so.12.7"]);
         new Child(MeetAPartialNvrtc) { Variables = { ["HEDDLE_NVRTC"] = scratch.Folder } }.Run();
     }
 

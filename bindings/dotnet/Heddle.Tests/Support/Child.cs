@@ -21,7 +21,7 @@ internal sealed class Child(Action body)
         string standIn = Path.Combine(Path.GetDirectoryName(Library.Path)!, "stand-in-driver");
         return Directory.Exists(standIn)
             ? new(body) { Variables = { ["LD_LIBRARY_PATH"] = standIn } }
-            : throw new SkipException();
+            : throw new SkipException("the stand-in driver");
     }
 
     public static void Enter(string[] arguments) =>

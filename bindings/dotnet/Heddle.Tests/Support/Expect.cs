@@ -1,12 +1,12 @@
 namespace Heddle.Tests;
 
-internal sealed class SkipException() : Exception("needs a GPU");
+internal sealed class SkipException(string need) : Exception($"needs {need}");
 
 internal sealed class ExpectationException(string message) : Exception(message);
 
 internal static class Expect
 {
-    public static Device NeedGpu() => Library.HasGpu ? Device.Gpu() : throw new SkipException();
+    public static Device NeedGpu() => Library.HasGpu ? Device.Gpu() : throw new SkipException("a GPU");
 
     public static void True(bool condition, string what = "true")
     {

@@ -18,12 +18,13 @@ public abstract class Launchable
 
     /// <summary>With a host array, returns when the results are back. With buffers alone, returns once queued.</summary>
     /// <remarks>This form allocates nothing. Other objects, and more arguments, go to one that boxes them.</remarks>
+    // By value, the arguments would take longer to copy than the native launch takes.
     public unsafe void Launch(
         in Grid grid,
-        Argument a1 = default, Argument a2 = default, Argument a3 = default, Argument a4 = default,
-        Argument a5 = default, Argument a6 = default, Argument a7 = default, Argument a8 = default,
-        Argument a9 = default, Argument a10 = default, Argument a11 = default, Argument a12 = default,
-        Argument a13 = default, Argument a14 = default, Argument a15 = default, Argument a16 = default)
+        in Argument a1 = default, in Argument a2 = default, in Argument a3 = default, in Argument a4 = default,
+        in Argument a5 = default, in Argument a6 = default, in Argument a7 = default, in Argument a8 = default,
+        in Argument a9 = default, in Argument a10 = default, in Argument a11 = default, in Argument a12 = default,
+        in Argument a13 = default, in Argument a14 = default, in Argument a15 = default, in Argument a16 = default)
     {
         heddle_value* values = stackalloc heddle_value[MostUnboxed];
         using var scope = new CallScope();
@@ -115,6 +116,10 @@ public abstract class Launchable
         Submit(scope, grid, flags, arguments, choice);
     }
 
+    /// <summary>
+    /// Is never inlined. .NET 8 clears the upper halves of the AVX registers where a method begins, and not before
+    /// the native call. Intel's processors run SSE slowly until they are clear.
+    /// </summary>
     private protected abstract unsafe Status Submit(
         in CallScope scope, heddle_launch_options* options, heddle_value* values, ulong count, heddle_choice** choice);
 

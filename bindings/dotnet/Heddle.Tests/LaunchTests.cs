@@ -142,6 +142,11 @@ internal static class LaunchTests
         int[] sum = [0];
         device.Kernel("many").Launch(One, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, sum);
         Equal(25, sum[0]);
+        int[] six = new int[6], fifteen = new int[15];
+        device.Kernel("seven").Launch(One, 1, 2, 3, 4, 5, 6, six);
+        Sequence([.. Enumerable.Range(1, 6)], six);
+        device.Kernel("sixteen").Launch(One, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, fifteen);
+        Sequence([.. Enumerable.Range(1, 15)], fifteen);
     }
 
     [Test]
@@ -216,7 +221,9 @@ internal static class LaunchTests
         using Kernel saxpy = device.Kernel("saxpy");
         using Kernel unpack = device.Kernel("unpack");
         using DeviceBuffer<float> buffer = device.Upload(new float[4]);
+        using Kernel seven = device.Kernel("seven");
         var host = new float[4];
+        var six = new int[6];
         long allocated = 0;
         // The first round fills the caches, and a collection on another thread can upset the count of one.
         for (int round = 0; round < 10 && (round < 2 || allocated != 0); round++)
@@ -225,6 +232,7 @@ internal static class LaunchTests
             saxpy.Launch(Grid.Cover(4).On(device), 2f, buffer, buffer, 4);
             saxpy.Launch(Grid.Cover(4), 2f, host, host.AsSpan(), 4);
             unpack.Launch(One, Argument.ByValue(new Tagged()), Argument.ByValue(new Float4()), buffer);
+            seven.Launch(One, 1, 2, 3, 4, 5, 6, six.AsSpan());
             allocated = GC.GetAllocatedBytesForCurrentThread() - before;
         }
         Equal(0, allocated);

@@ -72,6 +72,15 @@ internal static class Fixtures
         }
         __global__ void many(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k, int l, int m,
                              int n, int o, int p, int* out) { *out = a + h + p; }
+        __global__ void seven(int a, int b, int c, int d, int e, int f, int* out) {
+            const int all[] = {a, b, c, d, e, f};
+            for (int index = 0; index < 6; ++index) out[index] = all[index];
+        }
+        __global__ void sixteen(int a, int b, int c, int d, int e, int f, int g, int h, int i, int j, int k, int l, int m,
+                                int n, int o, int* out) {
+            const int all[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n, o};
+            for (int index = 0; index < 15; ++index) out[index] = all[index];
+        }
         __global__ void insist(int number) { assert(number > 0); }
         }
         """;

@@ -1,4 +1,5 @@
 using System.Globalization;
+using System.Runtime.CompilerServices;
 
 namespace Heddle;
 
@@ -93,6 +94,8 @@ public readonly ref partial struct Argument
     /// <param name="scope">Holds what it refers to.</param>
     /// <param name="span">What <c>fixed</c> gave for this argument, or null if it holds no span.</param>
     /// <param name="value">Is written in place, which is faster than a copy.</param>
+    // Sixteen copies of it would crowd the instruction cache.
+    [MethodImpl(MethodImplOptions.NoInlining)]
     internal unsafe void Write(in CallScope scope, byte* span, heddle_value* value)
     {
         value->kind = kind;

@@ -1,5 +1,3 @@
-using System.Runtime.CompilerServices;
-
 namespace Heddle;
 
 /// <summary>One parameter of a kernel.</summary>
@@ -39,7 +37,6 @@ public sealed unsafe class Kernel : Launchable, IDisposable
     /// <summary>Releases it. Queued launches go on.</summary>
     public void Dispose() => handle.Dispose();
 
-    [MethodImpl(MethodImplOptions.NoInlining)]
     private protected override Status Submit(
         in CallScope scope, heddle_launch_options* options, heddle_value* values, ulong count, heddle_choice** choice) =>
         C->heddle_launch(scope.Use(handle), options, values, count);

@@ -9,6 +9,7 @@ namespace Heddle;
 /// </remarks>
 public abstract class Launchable
 {
+    private const int FewUnboxed = 6;
     private const int MostUnboxed = 16;
 
     private protected Launchable(Device? device) => Owner = device;
@@ -22,7 +23,29 @@ public abstract class Launchable
     public unsafe void Launch(
         in Grid grid,
         in Argument a1 = default, in Argument a2 = default, in Argument a3 = default, in Argument a4 = default,
-        in Argument a5 = default, in Argument a6 = default, in Argument a7 = default, in Argument a8 = default,
+        in Argument a5 = default, in Argument a6 = default)
+    {
+        heddle_value* values = stackalloc heddle_value[FewUnboxed];
+        using var scope = new CallScope();
+        fixed (byte* p1 = a1, p2 = a2, p3 = a3, p4 = a4, p5 = a5, p6 = a6)
+        {
+            var list = new ArgumentList(scope, values);
+            list.Add(a1, p1);
+            list.Add(a2, p2);
+            list.Add(a3, p3);
+            list.Add(a4, p4);
+            list.Add(a5, p5);
+            list.Add(a6, p6);
+            _ = ClearUpperHalves();
+            SubmitWritten(scope, grid, 0, values, list.Count, null);
+        }
+    }
+
+    /// <summary>The same with up to 16 arguments.</summary>
+    // Each parameter takes time, given or not.
+    public unsafe void Launch(
+        in Grid grid, in Argument a1, in Argument a2, in Argument a3, in Argument a4, in Argument a5, in Argument a6,
+        in Argument a7, in Argument a8 = default,
         in Argument a9 = default, in Argument a10 = default, in Argument a11 = default, in Argument a12 = default,
         in Argument a13 = default, in Argument a14 = default, in Argument a15 = default, in Argument a16 = default)
     {
@@ -48,9 +71,8 @@ public abstract class Launchable
             list.Add(a14, p14);
             list.Add(a15, p15);
             list.Add(a16, p16);
-            heddle_launch_options options;
-            grid.Write(scope, 0, &options);
-            Check(Submit(scope, &options, values, list.Count, null));
+            _ = ClearUpperHalves();
+            SubmitWritten(scope, grid, 0, values, list.Count, null);
         }
     }
 
@@ -116,12 +138,15 @@ public abstract class Launchable
         Submit(scope, grid, flags, arguments, choice);
     }
 
-    /// <summary>
-    /// Is never inlined. .NET 8 clears the upper halves of the AVX registers where a method begins, and not before
-    /// the native call. Intel's processors run SSE slowly until they are clear.
-    /// </summary>
     private protected abstract unsafe Status Submit(
         in CallScope scope, heddle_launch_options* options, heddle_value* values, ulong count, heddle_choice** choice);
+
+    /// <summary>
+    /// After AVX, Intel's processors run native SSE slowly until a vzeroupper. .NET 8 puts none before a native call, but
+    /// begins every method that has floating-point code with one.
+    /// </summary>
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static double ClearUpperHalves() => 0;
 
     private static object? Unwrap(object? argument) => argument is ArrayRef array ? array.Target : argument;
 
@@ -133,9 +158,17 @@ public abstract class Launchable
         {
             Argument.From(arguments[index]).Write(scope, null, values + index);
         }
+        SubmitWritten(scope, grid, flags, values, (ulong)arguments.Length, choice);
+    }
+
+    // Apart, since a method that calls native code begins with a call into the runtime, which has SSE too.
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private unsafe void SubmitWritten(
+        in CallScope scope, in Grid grid, LaunchFlags flags, heddle_value* values, ulong count, heddle_choice** choice)
+    {
         heddle_launch_options options;
         grid.Write(scope, flags, &options);
-        Check(Submit(scope, &options, values, (ulong)arguments.Length, choice));
+        Check(Submit(scope, &options, values, count, choice));
     }
 
     private unsafe ref struct ArgumentList

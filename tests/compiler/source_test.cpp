@@ -4,6 +4,7 @@
 #include <clocale>
 #include <csignal>
 #include <heddle/cpp/device.hpp>
+#include <set>
 #include <thread>
 #include <tuple>
 
@@ -457,6 +458,21 @@ TEST_P(Variables, AreNeverSplitBetweenLateInstances) {
     core::Module listed(source, device.compiler(), &device);
     EXPECT_EQ(listed.variable("factor").address(), 6U);
     EXPECT_NE(listed.kernel("scale<int>"), listed.kernel("scale<float>"));
+}
+
+TEST_P(Variables, LieInTheSameOrderInEveryCompile) {
+    const core::Source source{.name = "v.cu", .text = R"(
+        template <int n> __device__ int get() { return n; }
+        template <int n> __device__ int (*getter)() = get<n>;
+        static __device__ int a = 1, b = 2, c = 3, d = 4;
+        const void* const places[] = {&a, &b, &c, &d, &getter<1>, &getter<2>, &getter<3>};
+        __global__ void k(int* p, float q, double* r, char s, short t) { *p = a; })"};
+    std::set<std::string> images;
+    for (int round = 0; round < 8; ++round) {
+        set("HEDDLE_CACHE_DIR", root / std::to_string(round));
+        images.insert(compiler_of(GetParam())->compile(source).image);
+    }
+    EXPECT_EQ(images.size(), 1U);
 }
 
 TEST_P(Variables, ReachKernelsWithCodeFromTheCacheToo) {

@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "compiler/dialect.hpp"
@@ -53,9 +54,19 @@ public:
                 translation_.requested_symbols.push_back(symbol_of(request->evaluateValue()));
             }
         }
+        order_variables_used_by_host(context);
     }
 
 private:
+    /// Clang would emit them in the order of their addresses' hashes, so that no two compiles gave the same bytes.
+    void order_variables_used_by_host(const clang::ASTContext& context) const {
+        auto variables = llvm::to_vector(context.CUDADeviceVarODRUsedByHost);
+        std::ranges::sort(variables, {}, &clang::Decl::getID);
+        for (const clang::VarDecl* variable : variables) {
+            generator_.GetAddrOfGlobal(variable, false);
+        }
+    }
+
     /// Empty for anything but a kernel.
     std::string symbol_of(const clang::APValue* pointer) const {
         const auto* kernel = pointer == nullptr || !pointer->isLValue()

@@ -5,7 +5,7 @@ namespace Heddle;
 /// <summary>A <see cref="Kernel"/> or a <see cref="TunableKernel"/>.</summary>
 /// <remarks>
 /// A host array for <c>const T*</c> is copied in, and one for <c>T*</c> is copied in and back. A number is converted to
-/// the parameter's type, or refused.
+/// the parameter's type, or refused. For a null pointer, write <see cref="Argument.Null"/>.
 /// </remarks>
 public abstract class Launchable
 {

@@ -236,6 +236,24 @@ TEST(Vectoriser, MovesTheFieldsOfSmallStructsTogether) {
     check(std::uint16_t{}, "uint16_t", 8);
 }
 
+TEST(Vectoriser, LanesKeepTheirConstantsBesideOneThatWentAnotherWay) {
+    const Kernel kernel = vectorised(R"(__global__ void k(int* out, int rounds) {
+        int value = threadIdx.x;
+        if (threadIdx.x != 0) {
+            do atomicAdd(&out[32 + threadIdx.x], 1); while (--rounds > 0);
+        } else {
+            value = 1;
+        }
+        __syncthreads();
+        out[threadIdx.x] = value;
+    })");
+    std::vector<int> out(64);
+    kernel.launch(Grid(1, 32), out, 2);
+    for (int thread = 0; thread < 32; ++thread) {
+        EXPECT_EQ(out[thread], std::max(thread, 1));
+    }
+}
+
 TEST(Vectoriser, AStoreBetweenTwoFieldsIsSeen) {
     const Kernel kernel = vectorised(R"(__global__ void k(int* pairs, int* same) {
         const int t = threadIdx.x;

@@ -2,6 +2,9 @@
 
 #include <gnu/libc-version.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
@@ -36,6 +39,22 @@ const llvm::Target& native_target() {
         return llvm::TargetRegistry::lookupTarget(llvm::sys::getProcessTriple(), ignored);
     }();
     return *target;
+}
+
+/// Without AVX-512, LLVM 19 can turn a select of two constant vectors into a sum with one of them, even if that one has
+/// undefined lanes where the other is chosen (llvm/llvm-project#129181). A phi may yet become such a constant.
+void define_all_lanes(llvm::Function& function) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+        if (!llvm::isa<llvm::SelectInst, llvm::PHINode>(instruction)) {
+            continue;
+        }
+        for (llvm::Use& operand : instruction.operands()) {
+            if (auto* lanes = llvm::dyn_cast<llvm::ConstantVector>(operand)) {
+                operand = llvm::Constant::replaceUndefsWith(
+                    lanes, llvm::Constant::getNullValue(lanes->getType()->getElementType()));
+            }
+        }
+    }
 }
 
 /// One takes a tenth of a small compile to set up, and serves one thread at a time.
@@ -115,6 +134,7 @@ void Target::run_passes(llvm::Module& module, const char* pipeline) const {
 }
 
 std::string Target::emit(llvm::Module& module) const {
+    llvm::for_each(module, define_all_lanes);
     llvm::SmallString<0> object;
     llvm::raw_svector_ostream stream(object);
     llvm::legacy::PassManager passes;

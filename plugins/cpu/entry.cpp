@@ -36,7 +36,7 @@ heddle_status answer(Reply reply, const Body& body) noexcept {
 
 constexpr Functions functions{
     .version = HEDDLE_VERSION,
-    .processor = [] { return processor_name().c_str(); },
+    .processor = [](Reply reply) { return answer(reply, []() -> std::string { return processor_name(); }); },
     .translate =
         [](const char* request, std::size_t size, Reply reply) {
             return answer(reply, [&] {

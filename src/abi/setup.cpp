@@ -22,7 +22,7 @@ heddle_text* text_of(const Json& json) {
 cuda::Check check_cpu_compiler() {
     cuda::Check check{.name = "CPU compiler", .tried = {core::folder_of_heddle().string()}};
     try {
-        const std::string_view processor = cpu::plugin_functions().processor();
+        const std::string processor = cpu::reply_of(cpu::plugin_functions().processor);
         check.found = fmt::format("the plug-in, which compiles for {}", processor.substr(0, processor.find(' ')));
         check.ok = true;
     } catch (const core::Error& error) {

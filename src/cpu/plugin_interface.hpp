@@ -119,7 +119,7 @@ struct Blocks {
 struct Functions {
     const char* version;
     /// Names the processor and its features, for which the code is made.
-    const char* (*processor)();
+    heddle_status (*processor)(Reply name);
     heddle_status (*translate)(const char* unit, std::size_t size, Reply translation);
     heddle_status (*make_variant)(const char* request, std::size_t size, Reply object);
     /// `variables` is the loaded object of the module's variables, or null. It must outlive `code`.

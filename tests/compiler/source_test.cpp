@@ -473,6 +473,11 @@ TEST_P(Variables, LieInTheSameOrderInEveryCompile) {
         images.insert(compiler_of(GetParam())->compile(source).image);
     }
     EXPECT_EQ(images.size(), 1U);
+    if (is_cpu()) {
+        std::vector<int> named_by_host_alone(1);
+        Device::cpu().compile(source.text).variable("d").download(named_by_host_alone);
+        EXPECT_EQ(named_by_host_alone[0], 4);
+    }
 }
 
 TEST_P(Variables, ReachKernelsWithCodeFromTheCacheToo) {

@@ -59,12 +59,13 @@ public:
 
 private:
     /// Clang would emit them in the order of their addresses' hashes, so that no two compiles gave the same bytes.
-    void order_variables_used_by_host(const clang::ASTContext& context) const {
+    void order_variables_used_by_host(clang::ASTContext& context) const {
         auto variables = llvm::to_vector(context.CUDADeviceVarODRUsedByHost);
         std::ranges::sort(variables, {}, &clang::Decl::getID);
         for (const clang::VarDecl* variable : variables) {
             generator_.GetAddrOfGlobal(variable, false);
         }
+        context.CUDADeviceVarODRUsedByHost.clear();
     }
 
     /// Empty for anything but a kernel.

@@ -49,8 +49,9 @@ Plugin open_plugin() {
                    functions.version, HEDDLE_VERSION);
     }
     // Taken now, since the file may be replaced while the process goes on with this build.
-    return {functions, fmt::format("{} {} {} {}", file.string(), fs::file_size(file),
-                                   fs::last_write_time(file).time_since_epoch().count(), functions.processor())};
+    return {functions,
+            fmt::format("{} {} {} {}", file.string(), fs::file_size(file),
+                        fs::last_write_time(file).time_since_epoch().count(), reply_of(functions.processor))};
 }
 
 /// Takes no lock, so that a forked child finds none held. Of two threads that open it at once, one's result is kept.

@@ -49,11 +49,24 @@ void define_all_lanes(llvm::Function& function) {
             continue;
         }
         for (llvm::Use& operand : instruction.operands()) {
-            if (auto* lanes = llvm::dyn_cast<llvm::ConstantVector>(operand)) {
-                operand = llvm::Constant::replaceUndefsWith(
-                    lanes, llvm::Constant::getNullValue(lanes->getType()->getElementType()));
+            if (auto* vector = llvm::dyn_cast<llvm::ConstantVector>(operand)) {
+                // Not replaceUndefsWith, which returns a scalar for a mix of undef and poison.
+                llvm::SmallVector<llvm::Constant*, 32> lanes;
+                for (llvm::Value* lane : vector->operand_values()) {
+                    lanes.push_back(llvm::isa<llvm::UndefValue>(lane) ? llvm::Constant::getNullValue(lane->getType())
+                                                                      : llvm::cast<llvm::Constant>(lane));
+                }
+                operand = llvm::ConstantVector::get(lanes);
             }
         }
+    }
+}
+
+/// LLVM may crash on a malformed module, and take the caller's process with it.
+void verify(const llvm::Module& module) {
+    std::string problem;
+    if (llvm::raw_string_ostream stream(problem); llvm::verifyModule(module, &stream)) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "The CPU's compiler made wrong code: {}", problem);
     }
 }
 
@@ -103,10 +116,7 @@ llvm::TargetTransformInfo Target::abilities(const llvm::Function& function) cons
 }
 
 void Target::run_passes(llvm::Module& module, const char* pipeline) const {
-    std::string problem;
-    if (llvm::raw_string_ostream stream(problem); llvm::verifyModule(module, &stream)) {
-        core::fail(HEDDLE_ERROR_INTERNAL, "The CPU's compiler made wrong code: {}", problem);
-    }
+    verify(module);
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager cycles;
@@ -135,6 +145,7 @@ void Target::run_passes(llvm::Module& module, const char* pipeline) const {
 
 std::string Target::emit(llvm::Module& module) const {
     llvm::for_each(module, define_all_lanes);
+    verify(module);
     llvm::SmallString<0> object;
     llvm::raw_svector_ostream stream(object);
     llvm::legacy::PassManager passes;

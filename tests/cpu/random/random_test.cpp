@@ -122,6 +122,20 @@ TEST(RandomKernels, GiveTheSameOnTheVectorAndScalarPaths) {
     expect_agreement({Device::cpu(), {}}, {Device::cpu(), {.flags = {"--cpu-path=scalar"}}}, 300);
 }
 
+// Rare among the seeds: LLVM leaves these a select of a constant whose lanes are all undefined, some as poison.
+TEST(RandomKernels, AgreeWhereAConstantHasNoDefinedLane) {
+    Way vector(Device::cpu(), {});
+    Way scalar(Device::cpu(), {.flags = {"--cpu-path=scalar"}});
+    for (const std::uint64_t seed : {1504, 2887, 3015}) {
+        const RandomKernel kernel = random_kernel(seed);
+        const std::string source = std::string(random_prelude()) + kernel.source;
+        vector.compile(source);
+        scalar.compile(source);
+        EXPECT_EQ(vector.compiled(kernel).path(), "vector");
+        EXPECT_EQ(disagreement(kernel, vector, scalar), "") << kernel.description();
+    }
+}
+
 TEST(RandomKernels, GiveTheSameOnTheCpuAndAGpu) {
     HEDDLE_NEEDS_GPU();
     const CompileOptions options{.defines = {"AGAINST_GPU"}};

@@ -7,6 +7,11 @@
 
 namespace heddle::scenario {
 
+/// A workload holds its deadline if it misses at most 1% of them.
+constexpr bool misses_too_many(std::uint64_t missed, std::uint64_t frames) {
+    return 100 * missed > frames;
+}
+
 /// A histogram, so that a program may run for ever.
 class Latencies {
 public:

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "scenario/latencies.hpp"
 
 namespace heddle::scenario {
 namespace {
@@ -66,7 +67,7 @@ private:
     /// One that falls behind its period can hold a long deadline for as long as a trial lasts, but not for ever.
     bool holds(std::size_t index, const std::vector<heddle_latency>& latencies) const {
         const heddle_latency& latency = latencies[index];
-        return latency.frames != 0 && 100 * latency.missed <= latency.frames &&
+        return latency.frames != 0 && !misses_too_many(latency.missed, latency.frames) &&
                latency.median_ms <= gauge_.workload(index).period_ms;
     }
 

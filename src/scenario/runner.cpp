@@ -46,7 +46,7 @@ Runner::~Runner() {
 }
 
 void Runner::finish() {
-    end_at(Clock::now());
+    std::call_once(finished_, [&] { end_at(Clock::now()); });
 }
 
 void Runner::end_at(Clock::time_point last_due) {

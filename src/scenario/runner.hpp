@@ -17,7 +17,7 @@ public:
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
 
-    /// Runs the frames that are due by now, and ends.
+    /// Runs the frames that are due by now, and ends. Each of several callers waits for that.
     void finish();
     /// Throws what the first frame that failed did. That workload has run no more.
     void check() const;
@@ -36,6 +36,7 @@ private:
     std::condition_variable ending_;
     Clock::time_point last_due_ = Clock::time_point::max();
     std::stop_source stop_;
+    std::once_flag finished_;
     std::exception_ptr failure_;
     std::vector<std::thread> threads_;
 };

@@ -175,17 +175,20 @@ void Scenarios::start() {
 
 void Scenarios::stop() {
     board_.refuse_inside_a_frame("stop");
-    std::unique_lock lock(runner_mutex_);
-    if (runner_ != nullptr && runner_->is_own_thread()) {
+    const std::shared_ptr<Runner> running = runner();
+    if (running == nullptr) {
+        return;
+    }
+    if (running->is_own_thread()) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
                    "Cannot stop from a workload's thread, since that would wait for itself. Do it on another thread.");
     }
-    const std::shared_ptr<Runner> running = std::exchange(runner_, nullptr);
-    lock.unlock();
-    if (running != nullptr) {
-        running->finish();
-        running->check();
+    // It stays in place until its threads have ended, so that another stop waits too, and a start is refused.
+    running->finish();
+    if (const std::scoped_lock lock(runner_mutex_); runner_ == running) {
+        runner_ = nullptr;
     }
+    running->check();
 }
 
 std::size_t Scenarios::index_of(std::string_view workload) const {

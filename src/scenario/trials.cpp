@@ -74,7 +74,8 @@ std::vector<heddle_latency> Trials::together(const Mapping& mapping) {
         for (const auto& [index, frames] : wanted) {
             const heddle_latency& latency = latencies[index];
             done = std::min(done, static_cast<double>(latency.frames) / static_cast<double>(frames));
-            has_failed |= latency.missed > least_frames && 100 * latency.missed > std::max(frames, latency.frames);
+            has_failed |=
+                latency.missed > least_frames && misses_too_many(latency.missed, std::max(frames, latency.frames));
         }
         done = has_failed && done > 0 ? 1 : done;
         progress_.report(done);

@@ -181,6 +181,30 @@ TEST_P(Scenario, RunsTheFramesThatCameDueBeforeItDropsAWorkload) {
     EXPECT_GE(scenarios.latency("b").frames, 29);
 }
 
+TEST_P(Scenario, IsRunningForEveryThreadUntilAStopHasEndedItsFrames) {
+    std::atomic<bool> has_begun = false;
+    std::atomic<bool> may_end = false;
+    std::atomic<bool> has_ended = false;
+    prepare_with([&](const Queue&, std::uint64_t frame) {
+        if (frame == 0) {
+            has_begun = true;
+            wait_until([&] { return may_end.load(); });
+            has_ended = true;
+        }
+    });
+    scenarios.start();
+    wait_until([&] { return has_begun.load(); });
+    const auto stop = [&] {
+        scenarios.stop();
+        EXPECT_TRUE(has_ended);
+    };
+    const std::jthread first(stop);
+    const std::jthread second(stop);
+    std::this_thread::sleep_for(30ms);
+    EXPECT_TRUE(is_refused({"running already"}, [&] { scenarios.start(); }));
+    may_end = true;
+}
+
 TEST_P(Scenario, RefusesAStopFromTheNoticeOfAFailedFrame) {
     prepare_with([](const Queue&, std::uint64_t frame) {
         if (frame == 0) {

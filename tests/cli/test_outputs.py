@@ -95,9 +95,7 @@ def test_an_interrupt_leaves_nothing(number):
     reader, writer = os.pipe()
     capacity = fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)
     os.write(writer, b" " * (capacity - len(first_message)))
-    process = subprocess.Popen(
-        ["heddle", *words, "-o", "zones.npy"], stderr=writer, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
-    )
+    process = subprocess.Popen(["heddle", *words, "-o", "zones.npy"], stderr=writer)
     os.close(writer)
     deadline = time.monotonic() + 60
     while bytes_waiting(reader) < capacity and time.monotonic() < deadline:

@@ -143,12 +143,7 @@ def test_a_wrong_call(words, cause):
 def interrupted(words, stage):
     """What is printed by a command that gets Ctrl-C once its progress shows `stage`."""
     screen, terminal = pty.openpty()
-    with subprocess.Popen(
-        ["heddle", *map(str, words)],
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with subprocess.Popen(["heddle", *map(str, words)], stdout=subprocess.PIPE, stderr=terminal) as process:
         try:
             shown = b""
             while stage not in shown and select.select([screen], [], [], 60)[0]:

@@ -178,11 +178,7 @@ def test_progress_shows_on_a_terminal_and_an_interrupt_leaves_nothing():
     words = kernel(source, "inout:y.npy", "--grid", 1, "--tune", f"block={blocks}", "--exhaustive")
     before = folder_contents()
     screen, terminal = pty.openpty()
-    with subprocess.Popen(
-        ["heddle", *map(str, words), "--plan", "plan.json"],
-        stderr=terminal,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
+    with subprocess.Popen(["heddle", *map(str, words), "--plan", "plan.json"], stderr=terminal) as process:
         try:
             shown = b""
             while b"%" not in shown and select.select([screen], [], [], 60)[0]:

@@ -112,6 +112,13 @@ internal static class ScenarioTests
     public static void ANoticeHandlerMayDisposeOfTheScenarios() => new Child(DisposeAtTheNoticeOfAFailure).Run();
 
     [Test]
+    public static void AnExitWaitsForScenariosThatAreBeingDisposedOf()
+    {
+        new Child(ExitAsAFrameDisposes).Run();
+        new Child(ExitAsAnotherThreadDisposes).Run();
+    }
+
+    [Test]
     public static void StopThrowsForTheWorkloadThatFailed()
     {
         // Exceptions of one type have one message.
@@ -197,5 +204,30 @@ internal static class ScenarioTests
         };
         known.SetResult(Started(_ => throw new FormatException()));
         True(disposed.Wait(Patience));
+    }
+
+    private static void ExitAsAFrameDisposes() => ExitInTheFrameThat(scenarios => scenarios.Dispose());
+
+    private static void ExitAsAnotherThreadDisposes() =>
+        ExitInTheFrameThat(scenarios => new Thread(scenarios.Dispose) { IsBackground = true }.Start());
+
+    private static void ExitInTheFrameThat(Action<Scenarios> dispose)
+    {
+        var known = new TaskCompletionSource<Scenarios>();
+        var disposing = new ManualResetEventSlim();
+        var ended = new ManualResetEventSlim();
+        known.SetResult(Started(frame =>
+        {
+            if (frame.Number == 0)
+            {
+                dispose(known.Task.Result);
+                Thread.Sleep(50);
+                disposing.Set();
+                Thread.Sleep(200);
+                ended.Set();
+            }
+        }));
+        AppDomain.CurrentDomain.ProcessExit += (_, _) => Console.Write(ended.IsSet ? "" : "The frame still runs.");
+        True(disposing.Wait(Patience));
     }
 }

@@ -6,17 +6,22 @@ internal sealed unsafe class ScenariosHandle(heddle_scenarios* scenarios)
 {
     private static readonly HashSet<ScenariosHandle> Started = [];
 
+    // Guarded by Started.
+    private static int releasesUnderWay;
+
     public static void StopAll(TimeSpan patience)
     {
         ScenariosHandle[] open;
+        bool mayRun;
         lock (Started)
         {
             open = [.. Started];
+            mayRun = open.Length != 0 || releasesUnderWay != 0;
         }
         // A stop would wait for the frame that is ending the process, and Mono waits for every thread in native code.
-        if (open.Length != 0 && Callbacks.Depth == 0)
+        if (mayRun && Callbacks.Depth == 0)
         {
-            var stopper = new Thread(() => Array.ForEach(open, one => one.StopQuietly())) { IsBackground = true };
+            var stopper = new Thread(() => StopAndAwaitReleases(open)) { IsBackground = true };
             stopper.Start();
             stopper.Join(patience);
         }
@@ -36,15 +41,42 @@ internal sealed unsafe class ScenariosHandle(heddle_scenarios* scenarios)
         lock (Started)
         {
             Started.Remove(this);
+            releasesUnderWay++;
         }
         // A release waits for the workloads' threads, so they must leave it to another.
         if (Callbacks.Depth > 0)
         {
-            ThreadPool.QueueUserWorkItem(_ => base.ReleaseHandle());
+            ThreadPool.QueueUserWorkItem(_ => EndRelease(isWanted: true));
             return true;
         }
         // .NET Framework and Mono finalize everything at exit, when a frame that has not stopped never will.
-        return Shutdown.HasBegun || base.ReleaseHandle();
+        EndRelease(isWanted: !Shutdown.HasBegun);
+        return true;
+    }
+
+    private static void StopAndAwaitReleases(ScenariosHandle[] open)
+    {
+        Array.ForEach(open, one => one.StopQuietly());
+        lock (Started)
+        {
+            while (releasesUnderWay != 0)
+            {
+                Monitor.Wait(Started);
+            }
+        }
+    }
+
+    private void EndRelease(bool isWanted)
+    {
+        if (isWanted)
+        {
+            base.ReleaseHandle();
+        }
+        lock (Started)
+        {
+            releasesUnderWay--;
+            Monitor.PulseAll(Started);
+        }
     }
 
     private void StopQuietly()
@@ -56,7 +88,7 @@ internal sealed unsafe class ScenariosHandle(heddle_scenarios* scenarios)
         }
         catch (ObjectDisposedException)
         {
-            // Its release has stopped it.
+            // Its release stops it.
         }
     }
 }

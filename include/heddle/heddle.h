@@ -117,6 +117,10 @@ typedef struct heddle_array {
     uint32_t flags;
 } heddle_array;
 
+/* Copies the numbers of one host array into another of the same count and any type, each converted as a kernel's
+ * argument is. A refusal names the element, and leaves those before it written. The two must not overlap. */
+HEDDLE_API heddle_status heddle_array_convert(const heddle_array* source, const heddle_array* destination);
+
 /* ---- Devices ---- */
 
 typedef int32_t heddle_device_kind;

@@ -30,7 +30,7 @@ target_link_libraries(heddle-clang INTERFACE $<LINK_GROUP:RESCAN,${archives}> ${
 target_link_options(heddle-clang INTERFACE LINKER:--gc-sections)
 
 # LLVM's own headers set off false warnings when inlined, and its speed is in its archives.
-file(GLOB_RECURSE compiler_sources compiler/*.cpp check/compiler/*.cpp vector/*.cpp)
+file(GLOB_RECURSE compiler_sources compiler/*.cpp program/*.cpp check/compiler/*.cpp vector/*.cpp)
 set_source_files_properties(${compiler_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 # A sanitizer would only make the build fail on Clang's leaks.

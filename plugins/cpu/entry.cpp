@@ -10,6 +10,7 @@
 #include "compiler/variant.hpp"
 #include "core/record.hpp"
 #include "cpu/plugin_interface.hpp"
+#include "program/program.hpp"
 #include "runtime/block.hpp"
 #include "runtime/gangs.hpp"
 
@@ -43,6 +44,14 @@ constexpr Functions functions{
                 core::Unit unit;
                 core::RecordReader({request, size})(unit);
                 return guarded([&] { return core::RecordWriter()(translate(unit)).bytes(); });
+            });
+        },
+    .compile_program =
+        [](const char* request, std::size_t size, Reply reply) {
+            return answer(reply, [&] {
+                core::Unit unit;
+                core::RecordReader({request, size})(unit);
+                return guarded([&] { return core::RecordWriter()(compile_program(unit)).bytes(); });
             });
         },
     .make_variant =

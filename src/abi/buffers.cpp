@@ -15,6 +15,14 @@ uint64_t heddle_type_size(heddle_type type) {
     return core::type_size(type);
 }
 
+heddle_status heddle_array_convert(const heddle_array* source, const heddle_array* destination) {
+    return guarded([&] {
+        core::convert_array(
+            read_array(required(source, "heddle_array_convert: source"), "A conversion's source"),
+            read_array(required(destination, "heddle_array_convert: destination"), "A conversion's destination"));
+    });
+}
+
 heddle_status heddle_buffer_create(heddle_queue* queue, heddle_type type, uint64_t struct_size, uint64_t count,
                                    heddle_buffer** buffer) {
     return guarded([&] {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "core/error.hpp"
@@ -91,6 +92,51 @@ std::uint64_t number_bits(const Value& value, heddle_type type) {
     }
 }
 
+double half_value(std::uint16_t bits, int fraction_bits) {
+    const int bias = (1 << (14 - fraction_bits)) - 1;
+    const int exponent = (bits & 0x7FFF) >> fraction_bits;
+    const int fraction = bits & ((1 << fraction_bits) - 1);
+    double magnitude = fraction == 0 ? std::numeric_limits<double>::infinity() : std::nan("");
+    if (exponent <= 2 * bias) {
+        const int leading_bit = exponent == 0 ? 0 : 1 << fraction_bits;
+        magnitude = std::ldexp(leading_bit + fraction, std::max(exponent, 1) - bias - fraction_bits);
+    }
+    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
+}
+
+template <class T>
+T stored_at(const std::byte* bytes) {
+    T stored{};
+    std::memcpy(&stored, bytes, sizeof stored);
+    return stored;
+}
+
+void read_number(const std::byte* bytes, heddle_type type, Value& number) {
+    const auto hold = [&]<class T>(T stored) {
+        if constexpr (std::floating_point<T>) {
+            number.kind = HEDDLE_VALUE_REAL;
+            number.bits = std::bit_cast<std::uint64_t>(double{stored});
+        } else {
+            number.kind = std::is_signed_v<T> ? HEDDLE_VALUE_INTEGER : HEDDLE_VALUE_UNSIGNED;
+            number.bits = static_cast<std::uint64_t>(+stored);
+        }
+    };
+    switch (type) {
+        case HEDDLE_TYPE_INT8: return hold(stored_at<std::int8_t>(bytes));
+        case HEDDLE_TYPE_INT16: return hold(stored_at<std::int16_t>(bytes));
+        case HEDDLE_TYPE_UINT16: return hold(stored_at<std::uint16_t>(bytes));
+        case HEDDLE_TYPE_INT32: return hold(stored_at<std::int32_t>(bytes));
+        case HEDDLE_TYPE_UINT32: return hold(stored_at<std::uint32_t>(bytes));
+        case HEDDLE_TYPE_INT64: return hold(stored_at<std::int64_t>(bytes));
+        case HEDDLE_TYPE_UINT64: return hold(stored_at<std::uint64_t>(bytes));
+        case HEDDLE_TYPE_FLOAT16: return hold(half_value(stored_at<std::uint16_t>(bytes), 10));
+        case HEDDLE_TYPE_BFLOAT16: return hold(half_value(stored_at<std::uint16_t>(bytes), 7));
+        case HEDDLE_TYPE_FLOAT32: return hold(stored_at<float>(bytes));
+        case HEDDLE_TYPE_FLOAT64: return hold(stored_at<double>(bytes));
+        default: return hold(stored_at<std::uint8_t>(bytes));
+    }
+}
+
 /// A struct is known by its size alone. Numbers are never taken for numbers of another type.
 bool has_layout(const Array& given, Element lane, std::uint32_t lanes) {
     return given.buffer == nullptr && given.bytes() == lane.size * lanes &&
@@ -134,6 +180,33 @@ std::span<const std::byte> convert(const Value& value, Element lane, std::uint32
     }
     fail(HEDDLE_ERROR_ARGUMENT, "Expected a {}-byte struct{} by value, but received {}.", lane.size * lanes,
          lanes > 1 ? fmt::format(" or {} {}", lanes, lane.name()) : "", value.describe());
+}
+
+void convert_array(const Array& source, const Array& destination) {
+    const auto describe = [](const Array& array) {
+        return Value{.kind = HEDDLE_VALUE_ARRAY, .array = array}.describe();
+    };
+    const auto holds_numbers = [](const Array& array) {
+        return array.buffer == nullptr && array.element.type != HEDDLE_TYPE_STRUCT;
+    };
+    if (!holds_numbers(source) || !holds_numbers(destination) || source.count != destination.count ||
+        destination.read_only) {
+        fail(HEDDLE_ERROR_ARGUMENT,
+             "Cannot convert {} into {}{}. Expected two host arrays of equally many numbers, the second writable.",
+             describe(source), describe(destination), destination.read_only ? " that is read-only" : "");
+    }
+    const StandardFloatMode float_mode;
+    Value number;
+    std::uint64_t index = 0;
+    try {
+        for (; index < source.count; ++index) {
+            read_number(source.host + (index * source.element.size), source.element.type, number);
+            const std::uint64_t bits = number_bits(number, destination.element.type);
+            std::memcpy(destination.host + (index * destination.element.size), &bits, destination.element.size);
+        }
+    } catch (const Error& error) {
+        fail(error.status(), "Cannot convert element {}. {}", index, error.what());
+    }
 }
 
 }  // namespace heddle::core

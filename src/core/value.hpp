@@ -28,4 +28,7 @@ struct Value {
 /// A refusal says what was expected and received, and leaves it to the caller to say what was attempted.
 std::span<const std::byte> convert(const Value& value, Element lane, std::uint32_t lanes, std::uint64_t& scratch);
 
+/// Each number of a host array, by the same rule.
+void convert_array(const Array& source, const Array& destination);
+
 }  // namespace heddle::core

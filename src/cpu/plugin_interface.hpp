@@ -86,6 +86,32 @@ void record_fields(auto& record, VariantRequest& value) {
     record(value.bitcode, value.kernel, value.block[0], value.block[1], value.block[2]);
 }
 
+/// A source that has host code, compiled.
+struct Program {
+    std::string object;  ///< Empty if the compile failed.
+    std::string log;
+    std::string remedy;
+    std::vector<std::string> files;  ///< Those that it read, less the system's headers.
+};
+
+/// A Program's object file holds `program_heading`, a line with the version, and then this with its length.
+struct ProgramImage {
+    std::string name;
+    bool is_checked = false;
+    core::Translation kernels;
+    std::vector<std::vector<std::uint64_t>> parameter_sizes;  ///< For each of the kernels.
+};
+
+constexpr const char* program_heading = "Heddle's kernels\n";
+
+void record_fields(auto& record, Program& value) {
+    record(value.object, value.log, value.remedy, value.files);
+}
+
+void record_fields(auto& record, ProgramImage& value) {
+    record(value.name, value.is_checked, value.kernels, value.parameter_sizes);
+}
+
 struct BlockView;
 
 /// A variant's object file holds one, as `variant_symbol`.
@@ -121,6 +147,7 @@ struct Functions {
     /// Names the processor and its features, for which the code is made.
     heddle_status (*processor)(Reply name);
     heddle_status (*translate)(const char* unit, std::size_t size, Reply translation);
+    heddle_status (*compile_program)(const char* unit, std::size_t size, Reply program);
     heddle_status (*make_variant)(const char* request, std::size_t size, Reply object);
     /// `variables` is the loaded object of the module's variables, or null. It must outlive `code`.
     heddle_status (*load)(const char* object, std::size_t size, void* variables, void** code, Reply message);

@@ -21,6 +21,33 @@ struct Triple {
     bool operator==(const Triple&) const = default;
 };
 
+TEST(Conversion, EveryHalfSurvivesTheWayThroughFloat64) {
+    for (const heddle_type type : {HEDDLE_TYPE_FLOAT16, HEDDLE_TYPE_BFLOAT16}) {
+        std::vector<std::uint16_t> halves(1 << 16);
+        std::iota(halves.begin(), halves.end(), 0);
+        std::vector<double> wide(halves.size());
+        std::vector<std::uint16_t> back(halves.size());
+        convert(Array(halves.data(), halves.size(), type), wide);
+        convert(wide, Array(back.data(), back.size(), type));
+        const bool is_half = type == HEDDLE_TYPE_FLOAT16;
+        EXPECT_EQ(wide[is_half ? 0xBE00 : 0xBFC0], -1.5);
+        EXPECT_EQ(wide[1], is_half ? 0x1p-24 : 0x1p-133);
+        EXPECT_EQ(std::ranges::count_if(wide, [](double value) { return std::isnan(value); }), is_half ? 2046 : 254);
+        for (const std::uint16_t bits : halves) {
+            ASSERT_EQ(back[bits], std::isnan(wide[bits]) ? 0x7FFF : bits);
+        }
+    }
+}
+
+TEST(Conversion, NamesTheElementThatDoesNotFit) {
+    std::vector<std::uint8_t> bytes(2);
+    EXPECT_TRUE(is_refused({"element 1", "-1"}, [&] { convert(std::vector<std::int8_t>{1, -1}, bytes); }));
+    EXPECT_EQ(bytes[0], 1);
+    EXPECT_TRUE(is_refused({"3 float32", "2 uint8"}, [&] { convert(std::vector<float>(3), bytes); }));
+    EXPECT_TRUE(is_refused({"struct"}, [&] { convert(std::vector<Triple>(2), bytes); }));
+    EXPECT_TRUE(is_refused({"read-only"}, [&] { convert(bytes, std::vector<float>(2)); }));
+}
+
 class Buffers : public OnEachDevice {
 protected:
     /// Fills all but the first and last of `count` elements.

@@ -51,7 +51,7 @@ def headers_of_library():
 
 def test_it_exports_the_functions_of_the_header_and_no_more():
     table = headers_of_library().partition("[Ordinal/Name Pointer] Table\n")[2].partition("\n\n")[0]
-    header = (TESTS.parent / "include/heddle/heddle.h").read_text()
+    header = "".join(file.read_text() for file in (TESTS.parent / "include/heddle").glob("*.h"))
     declared = re.findall(r"^HEDDLE_API [^(]*\b(heddle_\w+)\(", header, re.MULTILINE)
     assert sorted(line.split()[-1] for line in table.splitlines()) == sorted(declared)
 

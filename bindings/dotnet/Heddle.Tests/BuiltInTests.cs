@@ -19,6 +19,15 @@ internal static class BuiltInTests
     }
 
     [Test]
+    public static void ArraysAreConvertedAsArgumentsAre()
+    {
+        int[] whole = new int[2];
+        Compute.Convert(new double[] { 3, -4 }, whole);
+        Sequence([3, -4], whole);
+        Refused(() => Compute.Convert(new double[] { 3, 1.5 }, whole), "element 1", "1.5");
+    }
+
+    [Test]
     public static void ReductionsLeaveOutInvalidCells(Device device)
     {
         float[] cells = [4, -9999, 1, float.NaN, 7];

@@ -7,6 +7,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <heddle/cpp/error.hpp>
 #include <ranges>
 #include <string_view>
 #include <type_traits>
@@ -92,6 +93,11 @@ public:
 private:
     heddle_array array_{};
 };
+
+/// Copies numbers between host arrays of any two types, each converted as a kernel's argument is.
+inline void convert(const Array& source, const Array& destination) {
+    check(heddle_array_convert(&source.c_array(), &destination.c_array()));
+}
 
 /// Passes all the bytes of a host array as one struct: four floats for a float4, say.
 inline heddle_value by_value(const Array& bytes) {

@@ -66,17 +66,21 @@ bool name_references(std::string& log) {
 
 }  // namespace
 
-void advise(core::Translation& translation) {
+void advise(core::Translation& translation, HostCode host_code) {
     const bool lacks_header = name_missing_library(translation.log);
     const auto mentions = [&](std::string_view text) { return translation.log.find(text) != std::string::npos; };
     if (name_references(translation.log)) {
         translation.remedy = "CUDA 12 removed texture and surface references. Pass the array as a pointer.";
+    } else if (mentions("cannot run on the CPU")) {
+        translation.remedy = "Run this source on a GPU, or give the CPU another way under #ifdef __HEDDLE_CPU__.";
+    } else if (host_code == HostCode::allowed) {
+        if (mentions("undeclared identifier 'cu") || mentions("unknown type name 'cu")) {
+            translation.remedy = "The CPU has only the common calls of the CUDA runtime. The rest need a GPU and nvcc.";
+        }
     } else if (mentions("'type_traits' file not found") || mentions("'limits' file not found")) {
         translation.remedy =
             "Kernels cannot use the host's C++ library. Include <cuda/std/type_traits> or <cuda/std/limits>, whose "
             "names are in cuda::std.";
-    } else if (mentions("cannot run on the CPU")) {
-        translation.remedy = "Run this source on a GPU, or give the CPU another way under #ifdef __HEDDLE_CPU__.";
     } else if (lacks_header) {
         translation.remedy =
             "Add its folder to the include folders. Kernels cannot use the host's headers: put those under "

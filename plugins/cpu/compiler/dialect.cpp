@@ -34,12 +34,13 @@ namespace {
 /// Sees each token before the parser does, and may change its kind.
 class Watcher {
 public:
-    explicit Watcher(clang::DiagnosticsEngine& diagnostics) : diagnostics_(diagnostics) {}
+    Watcher(clang::DiagnosticsEngine& diagnostics, HostCode host_code)
+        : diagnostics_(diagnostics), host_code_(host_code) {}
 
     void operator()(const clang::Token& seen) {
         namespace tok = clang::tok;
         auto& token = const_cast<clang::Token&>(seen);
-        if (token.is(tok::lesslessless) && previous_ != tok::kw_operator) {
+        if (token.is(tok::lesslessless) && previous_ != tok::kw_operator && host_code_ == HostCode::refused) {
             refuse(token, "a launch from a kernel (<<<...>>>) cannot run on the CPU");
         }
         // Among a declaration's specifiers, as in `__shared__ alignas(16) float`, Clang takes only C's spelling.
@@ -68,13 +69,14 @@ private:
     }
 
     clang::DiagnosticsEngine& diagnostics_;
+    HostCode host_code_;
     clang::tok::TokenKind previous_ = clang::tok::unknown;
     bool is_in_class_head_ = false;
 };
 
 }  // namespace
 
-void follow_nvrtc(clang::CompilerInstance& clang) {
+void follow_nvrtc(clang::CompilerInstance& clang, HostCode host_code) {
     namespace diag = clang::diag;
     clang::DiagnosticsEngine& diagnostics = clang.getDiagnostics();
     for (const char* group : {"c++11-narrowing", "return-mismatch"}) {
@@ -84,7 +86,7 @@ void follow_nvrtc(clang::CompilerInstance& clang) {
                                      diag::err_pragma_loop_precedes_nonloop}) {
         diagnostics.setSeverity(lenient, diag::Severity::Ignored, {});
     }
-    clang.getPreprocessor().setTokenWatcher(Watcher(diagnostics));
+    clang.getPreprocessor().setTokenWatcher(Watcher(diagnostics, host_code));
 }
 
 }  // namespace heddle::cpu::plugin

@@ -64,7 +64,15 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> device_headers() {
 }
 
 bool configure(clang::CompilerInstance& clang, const std::vector<std::string>& arguments, llvm::raw_ostream& log) {
-    std::vector<const char*> pointers(common_arguments.begin(), common_arguments.end());
+    std::vector<std::string> all(common_arguments.begin(), common_arguments.end());
+    all.insert(all.end(), arguments.begin(), arguments.end());
+    return configure_exactly(clang, all, log);
+}
+
+bool configure_exactly(clang::CompilerInstance& clang, const std::vector<std::string>& arguments,
+                       llvm::raw_ostream& log) {
+    std::vector<const char*> pointers;
+    pointers.reserve(arguments.size());
     for (const std::string& argument : arguments) {
         pointers.push_back(argument.c_str());
     }

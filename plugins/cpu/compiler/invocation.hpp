@@ -24,4 +24,8 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> device_headers();
 /// Sets `clang` to compile CUDA for a device, with these further arguments of `clang -cc1`. False if it refuses one.
 bool configure(clang::CompilerInstance& clang, const std::vector<std::string>& arguments, llvm::raw_ostream& log);
 
+/// The same with no arguments but these.
+bool configure_exactly(clang::CompilerInstance& clang, const std::vector<std::string>& arguments,
+                       llvm::raw_ostream& log);
+
 }  // namespace heddle::cpu::plugin

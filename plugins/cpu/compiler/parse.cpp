@@ -89,13 +89,14 @@ private:
 
 class Action final : public clang::ASTFrontendAction {
 public:
-    Action(llvm::LLVMContext& context, core::Translation& translation) : context_(context), translation_(translation) {}
+    Action(llvm::LLVMContext& context, core::Translation& translation, HostCode host_code)
+        : context_(context), translation_(translation), host_code_(host_code) {}
 
     std::unique_ptr<llvm::Module> module;
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang, llvm::StringRef) override {
-        follow_nvrtc(clang);
+        follow_nvrtc(clang, host_code_);
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), "kernels", &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), context_);
@@ -109,6 +110,7 @@ private:
 
     llvm::LLVMContext& context_;
     core::Translation& translation_;
+    HostCode host_code_;
     clang::CodeGenerator* generator_ = nullptr;
 };
 
@@ -142,6 +144,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files_of(const core::Unit& unit,
 
 }  // namespace
 
+std::unique_ptr<llvm::Module> generate(clang::CompilerInstance& clang, llvm::LLVMContext& context,
+                                       core::Translation& translation, HostCode host_code) {
+    Action action(context, translation, host_code);
+    return clang.ExecuteAction(action) ? std::move(action.module) : nullptr;
+}
+
 std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& context,
                                     core::Translation& translation) {
     std::vector<std::string> arguments = clang_arguments(unit.flags);
@@ -158,12 +166,11 @@ std::unique_ptr<llvm::Module> parse(const core::Unit& unit, llvm::LLVMContext& c
         core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler refused a flag: {}", translation.log);
     }
     clang.createFileManager(files_of(unit, prelude_for(clang.getLangOpts())));
-    Action action(context, translation);
-    if (!clang.ExecuteAction(action) || action.module == nullptr) {
-        return nullptr;
+    std::unique_ptr<llvm::Module> module = generate(clang, context, translation, HostCode::refused);
+    if (module != nullptr) {
+        normalise(*module);
     }
-    normalise(*action.module);
-    return std::move(action.module);
+    return module;
 }
 
 }  // namespace heddle::cpu::plugin

@@ -35,6 +35,7 @@ const llvm::Target& native_target() {
     static const llvm::Target* const target = [] {
         llvm::InitializeNativeTarget();
         llvm::InitializeNativeTargetAsmPrinter();
+        llvm::InitializeNativeTargetAsmParser();
         std::string ignored;
         return llvm::TargetRegistry::lookupTarget(llvm::sys::getProcessTriple(), ignored);
     }();
@@ -88,8 +89,10 @@ unsigned vector_bits() {
 
 Target::Target() : machine_(spare_machine.exchange(nullptr)) {
     if (machine_ == nullptr) {
+        llvm::TargetOptions options;
+        options.UseInitArray = true;  // For host code's constructors.
         machine_.reset(native_target().createTargetMachine(llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName(),
-                                                           host_features(), {}, llvm::Reloc::PIC_));
+                                                           host_features(), options, llvm::Reloc::PIC_));
     }
 }
 

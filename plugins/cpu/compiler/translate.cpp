@@ -18,37 +18,28 @@
 
 namespace heddle::cpu::plugin {
 
-core::Translation translate(const core::Unit& unit) {
-    llvm::LLVMContext context;
-    guard(context);
-    core::Translation translation;
-    const std::unique_ptr<llvm::Module> module = parse(unit, context, translation);
-    if (module == nullptr) {
-        advise(translation);
-        return translation;
-    }
-    const Survey found = survey(*module);
+void translate_module(llvm::Module& module, const std::vector<std::string>& flags, core::Translation& translation) {
+    const Survey found = survey(module);
     if (!found.errors.empty()) {
         translation.log += found.errors;
-        advise(translation);
-        return translation;
+        return;
     }
     for (const llvm::GlobalVariable* variable : found.variables) {
         translation.variables.push_back({variable->getName().str(), variable->getAddressSpace() == constant_space});
     }
     const Target target;
-    target.adopt(*module);
-    const bool is_checked = llvm::is_contained(unit.flags, check_flag);
+    target.adopt(module);
+    const bool is_checked = llvm::is_contained(flags, check_flag);
     if (is_checked) {
-        check::instrument(*module, found);
+        check::instrument(module, found);
     }
-    llvm::StripDebugInfo(*module);
-    const std::uint64_t dynamic_shared_start = lower(*module, found);
+    llvm::StripDebugInfo(module);
+    const std::uint64_t dynamic_shared_start = lower(module, found);
     Image image;
-    image.variables = split_off_variables(*module, found.variables, target);
-    const bool is_scalar_asked = is_checked || llvm::is_contained(unit.flags, scalar_path_flag);
+    image.variables = split_off_variables(module, found.variables, target);
+    const bool is_scalar_asked = is_checked || llvm::is_contained(flags, scalar_path_flag);
     if (!is_scalar_asked) {
-        simplify(*module, target);
+        simplify(module, target);
     }
     for (const Survey::Kernel& kernel : found.kernels) {
         const std::string objection = is_checked        ? "it is in checked mode"
@@ -66,9 +57,21 @@ core::Translation translate(const core::Unit& unit) {
                                  .is_checked = is_checked});
     }
     llvm::raw_string_ostream bitcode(image.bitcode);
-    llvm::WriteBitcodeToFile(*module, bitcode);
+    llvm::WriteBitcodeToFile(module, bitcode);
     translation.image = core::RecordWriter()(image).bytes();
     translation.succeeded = true;
+}
+
+core::Translation translate(const core::Unit& unit) {
+    llvm::LLVMContext context;
+    guard(context);
+    core::Translation translation;
+    if (const std::unique_ptr<llvm::Module> module = parse(unit, context, translation)) {
+        translate_module(*module, unit.flags, translation);
+    }
+    if (!translation.succeeded) {
+        advise(translation, HostCode::refused);
+    }
     return translation;
 }
 

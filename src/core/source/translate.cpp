@@ -50,10 +50,7 @@ public:
             // With no questions, so that the log is about the source alone.
             main_ = run(Probe(), source_.instances);
             if (!main_.succeeded) {
-                throw Error(HEDDLE_ERROR_COMPILE,
-                            fmt::format("Compiling {} for {} failed: {}{}{}", source_.name, frontend_.architecture(),
-                                        first_error(main_.log), main_.remedy.empty() ? "" : "\n", main_.remedy),
-                            main_.log);
+                fail_to_compile(source_.name, frontend_.architecture(), main_.log, main_.remedy);
             }
         }
         learn_other_kernels();
@@ -293,6 +290,14 @@ private:
 
 CompiledCode translate(const Frontend& frontend, Unit unit, const Source& source, const Declarations& declared) {
     return Translator(frontend, std::move(unit), source, declared).translate();
+}
+
+void fail_to_compile(const std::string& name, const std::string& architecture, const std::string& log,
+                     const std::string& remedy) {
+    throw Error(HEDDLE_ERROR_COMPILE,
+                fmt::format("Compiling {} for {} failed: {}{}{}", name, architecture, first_error(log),
+                            remedy.empty() ? "" : "\n", remedy),
+                log);
 }
 
 }  // namespace heddle::core

@@ -38,6 +38,18 @@ public static unsafe partial class Compute
         ArrayRef x, ArrayRef y, DeviceQueue? on = null, CancellationToken cancellationToken = default) =>
         Operation.Run(() => Dot(x, y, on), null, cancellationToken);
 
+    /// <summary>Copies numbers between host arrays of any two types, each converted as a kernel's argument is.</summary>
+    public static void Convert(ArrayView source, ArrayView destination)
+    {
+        using var scope = new CallScope();
+        fixed (byte* sourceSpan = source, destinationSpan = destination)
+        {
+            heddle_array from = source.ToNative(scope, sourceSpan);
+            heddle_array to = destination.ToNative(scope, destinationSpan);
+            Check(C->heddle_array_convert(&from, &to));
+        }
+    }
+
     /// <summary>The sum of the cells, taken in double.</summary>
     public static double Sum(ArrayView values, double? noData = null, ArrayView mask = default, DeviceQueue? on = null) =>
         RunReduction(Reduction.Sum, values, noData, mask, on, null);

@@ -21,6 +21,7 @@ internal readonly unsafe struct Imports
     public readonly delegate* unmanaged[Cdecl]<heddle_text*, void> heddle_text_release;
     public readonly delegate* unmanaged[Cdecl]<ElementType, byte*> heddle_type_name;
     public readonly delegate* unmanaged[Cdecl]<ElementType, ulong> heddle_type_size;
+    public readonly delegate* unmanaged[Cdecl]<heddle_array*, heddle_array*, Status> heddle_array_convert;
     public readonly delegate* unmanaged[Cdecl]<uint*, Status> heddle_gpu_count;
     public readonly delegate* unmanaged[Cdecl]<byte*, heddle_device**, Status> heddle_device_open;
     public readonly delegate* unmanaged[Cdecl]<byte*, heddle_device**, Status> heddle_device_open_for_checking;

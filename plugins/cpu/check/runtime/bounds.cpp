@@ -47,7 +47,9 @@ Bounds::Bounds(const Blocks& blocks, std::span<const std::byte> shared)
       parameters_(blocks.sizes.size()) {}
 
 Origin Bounds::parameter(std::uint32_t index, const std::byte* pointer, const char* name) {
-    if (blocks_.sizes.empty()) {
+    // Host code passes bare addresses, which have no size.
+    if (blocks_.sizes.empty() ||
+        (pointer != nullptr && blocks_.sizes[index].bytes == 0 && blocks_.sizes[index].element_bytes == 0)) {
         return allocation_at(pointer);
     }
     parameters_[index] = {Kind::parameter, name, blocks_.sizes[index].bytes, blocks_.sizes[index].element_bytes};

@@ -2,7 +2,9 @@
 #pragma once
 
 #define __CUDACC__ 1
+#ifndef __HEDDLE_HOST_CODE__
 #define __CUDACC_RTC__ 1
+#endif
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0

@@ -7,6 +7,7 @@ typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
 
+#ifndef __HEDDLE_HOST_CODE__
 #define NULL __null
 #define offsetof(type, member) __builtin_offsetof(type, member)
 
@@ -14,6 +15,7 @@ typedef long clock_t;
 #define assert(...) ((void)0)
 #else
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __heddle_assert_fail(#__VA_ARGS__, __FILE__, __LINE__))
+#endif
 #endif
 
 extern "C" {
@@ -60,8 +62,10 @@ __HEDDLE_INLINE void operator delete[](void* memory, size_t) noexcept { free(mem
         operator delete(object, step); \
     }
 __HEDDLE_OVERALIGNED() __HEDDLE_OVERALIGNED([])
-    // clang-format on
+// clang-format on
 
+// Host code has the real C++ library.
+#ifndef __HEDDLE_HOST_CODE__
     namespace std {
     template <class T>
     __HEDDLE_CONSTEXPR __remove_reference_t(T)&& move(T && value) noexcept {
@@ -91,3 +95,4 @@ __HEDDLE_OVERALIGNED() __HEDDLE_OVERALIGNED([])
     };
 
 }  // namespace std
+#endif

@@ -4,8 +4,10 @@
 #include "vectors.cuh"
 
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
+#ifndef __HEDDLE_HOST_CODE__
 typedef struct CUstream_st* cudaStream_t;
 typedef enum cudaError { cudaSuccess } cudaError_t;
+#endif
 enum cudaSurfaceBoundaryMode { cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap };
 
 // clang-format off

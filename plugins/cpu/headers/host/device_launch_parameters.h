@@ -1,0 +1,2 @@
+// The prelude has threadIdx and its kin.
+#pragma once

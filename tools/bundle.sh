@@ -3,6 +3,7 @@
 set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
+source tools/perl.sh
 
 part=$1
 stage=$build/stage/heddle-$part
@@ -84,7 +85,7 @@ stage_gdal() {
     need gdalinfo:gdal-bin
     build_product heddle
     install_product "$stage"
-    rm "$stage/$cpu_plugin"
+    rm "$stage/$cpu_plugin" "$stage/lib/libheddle-cudart.so"
     local programs
     programs=$(dirname "$(command -v gdalinfo)")
     elf_files "$programs"/gdal* | xargs --delimiter '\n' cp --target-directory "$stage/bin"
@@ -128,11 +129,26 @@ stage_dotnet() {
     carry_dotnet_program zones examples/dotnet/Zones
 }
 
+# An XS module suits one Perl, so run.sh builds it where it runs. For that reason PDL cannot come.
+stage_perl() {
+    local name module
+    build_perl
+    mkdir -p "$stage/perl/modules"
+    for name in "${perl_distributions[@]}"; do
+        copy_perl_distribution "$name" "$stage/perl"
+    done
+    for module in Inline.pm Inline Parse/RecDescent.pm; do
+        (cd "$(perl -MConfig -e 'print $Config{vendorlibexp}')" && cp --recursive --parents "$module" "$stage/perl/modules")
+    done
+    rm -f "$stage"/perl/modules/Inline/Pdl*
+    cp --parents bench/perl/*.{c,pl} "$stage"
+}
+
 case $part in
-    core | cpu | dotnet) compression=-1 ;;
+    core | cpu | dotnet | perl) compression=-1 ;;
     gdal) compression=-3 ;;
-    perl | python) die "There is no $part bundle yet. The bundles are core, cpu, gdal and dotnet." ;;
-    *) misuse "There is no bundle \"$part\". The bundles are core, cpu, gdal and dotnet." ;;
+    python) die "There is no $part bundle yet. The bundles are core, cpu, gdal, dotnet and perl." ;;
+    *) misuse "There is no bundle \"$part\". The bundles are core, cpu, gdal, dotnet and perl." ;;
 esac
 
 need patchelf:patchelf xz:xz-utils
@@ -140,7 +156,7 @@ rm -rf "$stage" "$archive"
 mkdir -p "$stage" dist
 "stage_$part"
 carry_runner
-carry_libraries
+[[ $part == perl ]] || carry_libraries
 tar --create --owner 0 --group 0 --exclude __pycache__ --directory "$build/stage" "heddle-$part" |
     xz --threads 0 "$compression" >"$stage.tar.xz"
 size_mib=$(($(stat --format %s "$stage.tar.xz") / 1024 / 1024))

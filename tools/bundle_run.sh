@@ -30,6 +30,20 @@ run_command_tests() {
     run_cli_tests --quiet -k "$1" -m "$marks" || (($? == 5))
 }
 
+# Builds both Perl distributions in a folder that goes when the shell exits.
+build_perl() {
+    local name
+    [[ -d $bundle/perl ]] || return 0
+    perl_folder=$(mktemp --directory)
+    trap 'rm -rf "$perl_folder"' EXIT
+    cp --recursive "$bundle"/perl/* "$perl_folder"
+    export PERL5LIB=$perl_folder/Heddle/blib/lib:$perl_folder/Heddle/blib/arch:$perl_folder/Inline-CUDA/blib/lib
+    PERL5LIB+=:$perl_folder/modules
+    for name in Heddle Inline-CUDA; do
+        (cd "$perl_folder/$name" && perl Makefile.PL && make --jobs "$(nproc)") >/dev/null
+    done
+}
+
 run_tests() {
     local program status=0
     enter_tests "$bundle"
@@ -40,12 +54,14 @@ run_tests() {
     done
     [[ ! -d tests/cli ]] || run_command_tests "$1" || status=1
     [[ ! -d managed ]] || run_dotnet_tests managed "$1" || status=1
+    [[ ! -d perl ]] || run_perl_tests "$perl_folder" "$1" || status=1
     # Each program has printed its own counts, so Python is not needed for the sum.
     ! command -v "$python" >/dev/null || count_tests || status=1
     return $status
 }
 
-export PATH=$bundle/bin:$PATH HEDDLE_LIBRARY=$bundle/lib/libheddle.so
+export PATH=$bundle/bin:$PATH
+[[ -d $bundle/perl ]] || export HEDDLE_LIBRARY=$bundle/lib/libheddle.so
 if [[ -d $bundle/share/gdal ]]; then
     export GDAL_DATA=$bundle/share/gdal PROJ_DATA=$bundle/share/proj GDAL_DRIVER_PATH=disable
     export HEDDLE_TEST_DATA=${HEDDLE_TEST_DATA:-$bundle/data}
@@ -58,16 +74,22 @@ if version=$("$python" -c 'import sys; print("%d.%d" % sys.version_info[:2])' 2>
     export PYTHONPATH=$bundle/python/$version${PYTHONPATH:+:$PYTHONPATH}
 fi
 
-[[ ${1:-} == exec && $# -gt 1 ]] && exec -- "${@:2}"
+build_perl
+if [[ ${1:-} == exec && $# -gt 1 ]]; then
+    "${@:2}"
+    exit
+fi
 cd "$bundle"
+# Each runs in a subshell, since it sets an exit trap of its own.
 case $#:${1:-} in
-    [12]:test) run_tests "${2:-}" ;;
+    [12]:test) (run_tests "${2:-}") ;;
     [12]:bench)
-        if compgen -G "bin/bench-*" >/dev/null; then
-            [[ ! -d bench ]] || has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
-            run_benchmarks "$bundle" "${2:-}"
+        if [[ -d perl ]] || compgen -G "bin/bench-*" >/dev/null; then
+            [[ -d perl || ! -d bench ]] ||
+                has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
+            (run_benchmarks "$bundle" "${2:-}")
         else
-            echo "This bundle has no benchmarks. They are in the core, cpu and dotnet bundles."
+            echo "This bundle has no benchmarks. They are in the core, cpu, dotnet and perl bundles."
         fi
         ;;
     *)

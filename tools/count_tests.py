@@ -1,6 +1,7 @@
-"""Sums up a folder of JUnit reports. Fails if a test failed, if none ran, or in CI on a skip that is not for a GPU."""
+"""Sums up JUnit and TAP reports. Fails if a test failed, if none ran, or in CI on a skip that is not for a GPU."""
 
 import os
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -29,6 +30,16 @@ def main(reports: Path) -> int:
                 failed += 1
             elif (reason := skip_reason(case)) is not None:
                 skips[reason] += 1
+            else:
+                passed += 1
+    for report in reports.glob("tap/**/*.t"):
+        # The lines of a subtest are indented, so each counts once. A file that skips all its tests has only a plan.
+        for verdict, name in re.findall(r"^(ok|not ok|1\.\.0)\b(.*)", report.read_text(errors="replace"), re.MULTILINE):
+            if verdict == "not ok":
+                print(f"Failed: {report.name}{name}")
+                failed += 1
+            elif skip := re.search(r"# skip (.*)", name, re.IGNORECASE):
+                skips[skip[1]] += 1
             else:
                 passed += 1
 

@@ -4,7 +4,7 @@ set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
 
-linters=(format python shell dotnet tidy)
+linters=(format python shell dotnet perl tidy)
 
 # list_sources PATHSPEC... sets $sources to the matching files that git tracks, or would.
 list_sources() {
@@ -44,6 +44,11 @@ case ${1:-} in
         build_dotnet_solution
         dotnet format whitespace "$solution" --no-restore --verify-no-changes
         dotnet format style "$solution" --no-restore --verify-no-changes
+        ;;
+    perl)
+        need perlcritic:libperl-critic-perl
+        list_sources '*.'{pm,pl,t,PL}
+        perlcritic --quiet --profile bindings/perl/.perlcriticrc "${sources[@]}"
         ;;
     tidy)
         need clang-tidy-19:clang-tidy-19 clang-19:clang-19

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Making the NuGet packages in dist/. Sourced after building.sh and dotnet.sh.
 
-: "${build:?}" "${cpu_plugin:?}"
+: "${build:?}" "${cpu_plugin:?}" "${linked_into_library:?}" "${linked_into_plugin:?}"
 
 recipes=bindings/dotnet/packages
 
@@ -26,19 +26,6 @@ end_package() {
     say "Wrote $(package_file "$1")"
 }
 
-# add_licences NAME:PACKAGE... adds Heddle's, and that of each Debian package that is linked in.
-add_licences() {
-    local linked
-    install -D --mode 644 LICENSE "$stage/licenses/Heddle.txt"
-    for linked; do
-        cp "/usr/share/doc/${linked#*:}/copyright" "$stage/licenses/${linked%:*}.txt" ||
-            die "The NuGet packages need the licence of ${linked%:*}, which Debian's ${linked#*:} has."
-    done
-}
-
-# The headers' own package has the licence. libboost-dev only points at it.
-boost_package() { dpkg-query --search /usr/include/boost/version.hpp | cut --delimiter : --fields 1; }
-
 pack_heddle() {
     local framework
     build_for_windows
@@ -51,16 +38,14 @@ pack_heddle() {
     install -D --strip "$build/lib/libheddle.so" "$stage/runtimes/linux-x64/native/libheddle.so"
     # Windows would take heddle.dll and Heddle.dll for one file where they are published to one folder.
     install -D "$build/windows/bin/heddle.dll" "$stage/runtimes/win-x64/native/libheddle.dll"
-    add_licences "Boost:$(boost_package)" fmt:libfmt-dev xxHash:libxxhash-dev nlohmann-json:nlohmann-json3-dev \
-        MinGW-w64:mingw-w64-common GCC-runtime:gcc-mingw-w64-base
+    add_licences "$stage" "${linked_into_library[@]}" MinGW-w64:mingw-w64-common GCC-runtime:gcc-mingw-w64-base
     end_package Heddle
 }
 
 pack_cpu_compiler() {
     begin_package Heddle.CpuCompiler Native.targets
     install -D --strip --target-directory "$stage/runtimes/linux-x64/native" "$build/$cpu_plugin"
-    add_licences "Boost:$(boost_package)" fmt:libfmt-dev Clang:libclang-19-dev LLVM:llvm-19-dev zlib:zlib1g-dev \
-        zstd:libzstd-dev
+    add_licences "$stage" "${linked_into_plugin[@]}"
     end_package Heddle.CpuCompiler
 }
 

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# ./dev package [arm|nvrtc]
+# ./dev package [arm|nvrtc|perl]
 set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
 source tools/nuget.sh
+source tools/perl.sh
 
 # pack_tarball FOLDER MACHINE
 pack_tarball() {
@@ -22,8 +23,11 @@ case ${1:-} in
         build_product heddle
         pack_tarball "$build" "$(uname -m)"
         if [[ $(uname -m) != x86_64 ]]; then
-            say "Skipping the NuGet packages, which are made on x86-64."
-        elif need_dotnet; then
+            say "Skipping the Perl and NuGet packages, which are made on x86-64."
+            exit
+        fi
+        pack_for_perl
+        if need_dotnet; then
             pack_for_nuget
         fi
         ;;
@@ -35,5 +39,6 @@ case ${1:-} in
         need_dotnet
         pack_nvrtc
         ;;
-    *) misuse "package takes \"arm\", \"nvrtc\" or nothing, not \"$1\"." ;;
+    perl) pack_for_perl ;;
+    *) misuse "package takes \"arm\", \"nvrtc\", \"perl\" or nothing, not \"$1\"." ;;
 esac

@@ -10,7 +10,8 @@ enter_scratch() {
     trap 'rm -rf "$scratch"' EXIT
     export HEDDLE_CACHE_DIR=$scratch/kernels CUDA_CACHE_PATH=$scratch/driver
     export XDG_CACHE_HOME=$scratch/cache XDG_DATA_HOME=$scratch/data PYTHONDONTWRITEBYTECODE=1 PYTHONUNBUFFERED=1
-    export PATH=$1/bin:$PATH HEDDLE_LIBRARY=$1/lib/libheddle.so
+    export PATH=$1/bin:$PATH
+    [[ ! -d $1/lib ]] || export HEDDLE_LIBRARY=$1/lib/libheddle.so
 }
 
 # enter_tests PREFIX. Each runner then leaves a JUnit report in $reports, for count_tests.
@@ -34,6 +35,22 @@ run_dotnet_tests() {
     return $status
 }
 
+# run_prove FOLDER FILTER SUBFOLDER... runs the tests whose file names contain FILTER, and keeps what they print.
+run_prove() (
+    cd "$1" || exit
+    mapfile -t files < <(find "${@:3}" -name '*.t' -name "*$2*" | sort)
+    ((${#files[@]})) || exit 0
+    EXTENDED_TESTING=1 PERL_TEST_HARNESS_DUMP_TAP=$reports/tap/${1##*/} prove --jobs "$(nproc)" "${files[@]}"
+)
+
+# run_perl_tests FOLDER FILTER runs those of both distributions, which are built there.
+run_perl_tests() {
+    local status=0
+    run_prove "$1/Heddle" "$2" t xt || status=1
+    run_prove "$1/Inline-CUDA" "$2" t xt || status=1
+    return $status
+}
+
 count_tests() {
     "$python" tools/count_tests.py "$reports"
 }
@@ -50,6 +67,9 @@ run_benchmarks() {
     done
     for program in bench/*/*_bench.py; do
         "$python" "$program" ${2:+"$2"} || status=1
+    done
+    for program in bench/*/*_bench.pl; do
+        perl "$program" ${2:+"$2"} || status=1
     done
     return $status
 }

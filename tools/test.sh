@@ -5,8 +5,9 @@ source tools/building.sh
 source tools/running.sh
 source tools/dotnet.sh
 source tools/nuget.sh
+source tools/perl.sh
 
-suites=(core cli asan tsan arm windows dotnet)
+suites=(core cli asan tsan arm windows dotnet perl)
 # tests/arm/NAME.filter lists the tests of each that run under emulation.
 arm_programs=(test-algorithms test-runtime)
 
@@ -70,6 +71,14 @@ run_dotnet() {
     return $status
 }
 
+run_perl() {
+    local status=0
+    unset HEDDLE_LIBRARY
+    run_perl_tests "$perl_stage" "${PERL_TEST_FILTER:-}" || status=1
+    HEDDLE_BUILD=$build run_prove . "${PERL_TEST_FILTER:-}" tests/perl || status=1
+    return $status
+}
+
 run_suite() {
     local run
     case $1 in
@@ -115,6 +124,12 @@ run_suite() {
             pack_for_nuget
             is_current Heddle.Nvrtc tools/requirements/nvrtc.txt || pack_nvrtc
             run=(run_dotnet)
+            ;;
+        perl)
+            need pdl libtest-pod-perl
+            build_for_development heddle-product stand-ins
+            pack_for_perl
+            run=(run_perl)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

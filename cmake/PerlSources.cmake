@@ -1,0 +1,12 @@
+# MakeMaker builds the Perl binding. This compiles its C as well, for the warnings and for clang-tidy.
+find_package(Perl)
+if(PERL_FOUND AND NOT CMAKE_CROSSCOMPILING AND NOT HEDDLE_SANITIZE)
+    execute_process(COMMAND ${PERL_EXECUTABLE} -MConfig -e [[print $Config{archlibexp}]] OUTPUT_VARIABLE perl_folder)
+    execute_process(COMMAND ${PERL_EXECUTABLE} -MConfig -e [[print $Config{ccflags}]] OUTPUT_VARIABLE perl_flags)
+    separate_arguments(perl_flags UNIX_COMMAND "${perl_flags}")
+    file(GLOB sources CONFIGURE_DEPENDS bindings/perl/Heddle/src/*.c bench/perl/*.c)
+    add_library(perl-sources OBJECT ${sources})
+    target_include_directories(perl-sources PRIVATE include)
+    target_include_directories(perl-sources SYSTEM PRIVATE ${perl_folder}/CORE)
+    target_compile_options(perl-sources PRIVATE ${perl_flags} -O1)
+endif()

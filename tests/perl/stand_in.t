@@ -44,7 +44,7 @@ print sum( [ 1, 2 ], on => 'cpu' );
 END
 
 like child( $START, %STAND_IN, STAND_IN_cuDriverGetVersion => 34 ), qr/stub.*LD_LIBRARY_PATH/s, 'a stub driver';
-my ($nvrtc) = map { $_->{detail} =~ /NVRTC 13[.\d]+ at (.+)/ } Heddle->diagnose->{checks}->@*;
+my ($nvrtc) = map { $_->{found} =~ /NVRTC 13[.\d]+ at (.+)/ } Heddle->diagnose->{checks}->@*;
 like child( $START, %STAND_IN, STAND_IN_VERSION => 12_040, HEDDLE_NVRTC => $nvrtc ), qr/newer than the driver/,
     'an old driver';
 

@@ -11,6 +11,16 @@ void read_cells(pTHX_ Loans* loans, SV* values, SV* mask, SV* options, heddle_ce
     }
 }
 
+void tell_placement(pTHX_ SV* where, const heddle_placement* placement) {
+    if (!SvOK(where)) {
+        return;
+    }
+    if (!SvROK(where) || SvTYPE(SvRV(where)) != SVt_PVHV) {
+        refuse(aTHX_ "Expected a reference to a hash for placement, but received %s.", describe(aTHX_ where));
+    }
+    write_fields_into(aTHX_ where, placement_fields, placement);
+}
+
 static SV* list_of(pTHX_ const void* numbers, heddle_type type, uint64_t count) {
     SV* list = new_list(aTHX);
     const heddle_array array = {.host = (void*)numbers, .count = count, .type = type};

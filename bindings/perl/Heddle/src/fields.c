@@ -115,7 +115,9 @@ void append(pTHX_ SV* list, SV* mortal) {
 }
 
 void set_field(pTHX_ SV* hash, const char* name, SV* value) {
-    hv_store((HV*)SvRV(hash), name, (I32)strlen(name), newSVsv(value), 0);
+    SV* place = *hv_fetch((HV*)SvRV(hash), name, (I32)strlen(name), true);
+    sv_setsv_flags(place, value, SV_NOSTEAL);
+    SvSETMAGIC(place);
 }
 
 static SV* written_list(pTHX_ const Field* field, const char* record) {
@@ -147,10 +149,14 @@ static SV* written_field(pTHX_ const Field* field, const char* record) {
     }
 }
 
-SV* write_fields(pTHX_ const Field* fields, const void* record) {
-    SV* hash = sv_2mortal(newRV_noinc((SV*)newHV()));
+void write_fields_into(pTHX_ SV* hash, const Field* fields, const void* record) {
     for (const Field* field = fields; field->name != NULL; ++field) {
         set_field(aTHX_ hash, field->name, written_field(aTHX_ field, record));
     }
+}
+
+SV* write_fields(pTHX_ const Field* fields, const void* record) {
+    SV* hash = sv_2mortal(newRV_noinc((SV*)newHV()));
+    write_fields_into(aTHX_ hash, fields, record);
     return hash;
 }

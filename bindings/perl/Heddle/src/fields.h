@@ -41,7 +41,8 @@ typedef struct Field {
 void read_fields(pTHX_ SV* hash, const Field* fields, void* record, const char* what);
 /* A mortal reference to a hash. */
 SV* write_fields(pTHX_ const Field* fields, const void* record);
-/* Adds a mortal value to such a hash. */
+void write_fields_into(pTHX_ SV* hash, const Field* fields, const void* record);
+/* Adds a copy of `value` to such a hash. */
 void set_field(pTHX_ SV* hash, const char* name, SV* value);
 /* A mortal reference to an empty array. */
 SV* new_list(pTHX);

@@ -1,9 +1,7 @@
 MODULE = Heddle    PACKAGE = Heddle::BuiltIns
 
-# Each gives its result, and its placement.
-
-void
-_dot(optional_queue on, SV* first, SV* second)
+double
+_dot(optional_queue on, SV* first, SV* second, SV* where)
   CODE:
     Loans loans = {(Loan[2]){0}};
     heddle_array x;
@@ -11,15 +9,14 @@ _dot(optional_queue on, SV* first, SV* second)
     required_array(aTHX_ &loans, first, HEDDLE_TYPE_FLOAT64, false, &x, "dot");
     required_array(aTHX_ &loans, second, HEDDLE_TYPE_FLOAT64, false, &y, "dot");
     heddle_placement placement = {.size = sizeof placement};
-    double result = 0;
     settle(aTHX_ &loans);
-    give_back(aTHX_ &loans, heddle_dot(on, &x, &y, &result, &placement));
-    ST(0) = sv_2mortal(newSVnv(result));
-    ST(1) = write_fields(aTHX_ placement_fields, &placement);
-    XSRETURN(2);
+    give_back(aTHX_ &loans, heddle_dot(on, &x, &y, &RETVAL, &placement));
+    tell_placement(aTHX_ where, &placement);
+  OUTPUT:
+    RETVAL
 
-void
-_reduce(optional_queue on, SV* name, SV* values, SV* mask, SV* given)
+double
+_reduce(optional_queue on, SV* name, SV* values, SV* mask, SV* given, SV* where)
   CODE:
     static const char* const reductions[] = {"", "sum", "min", "max", "count", NULL};
     const heddle_reduction reduction = required_name(aTHX_ name, reductions, "a reduction");
@@ -27,14 +24,13 @@ _reduce(optional_queue on, SV* name, SV* values, SV* mask, SV* given)
     heddle_cells cells;
     read_cells(aTHX_ &loans, values, mask, given, &cells, reductions[reduction]);
     heddle_placement placement = {.size = sizeof placement};
-    double result = 0;
     settle(aTHX_ &loans);
-    give_back(aTHX_ &loans, heddle_reduce(on, reduction, &cells, &result, &placement));
-    ST(0) = sv_2mortal(newSVnv(result));
-    ST(1) = write_fields(aTHX_ placement_fields, &placement);
-    XSRETURN(2);
+    give_back(aTHX_ &loans, heddle_reduce(on, reduction, &cells, &RETVAL, &placement));
+    tell_placement(aTHX_ where, &placement);
+  OUTPUT:
+    RETVAL
 
-void
+mortal
 _kmeans(optional_queue on, SV* values, SV* mask, SV* about_cells, SV* labels, SV* progress, SV* given)
   CODE:
     OPTIONS(heddle_kmeans_options, kmeans, "kmeans");
@@ -50,6 +46,7 @@ _kmeans(optional_queue on, SV* values, SV* mask, SV* about_cells, SV* labels, SV
     heddle_clusters* clusters = NULL;
     settle(aTHX_ &loans);
     give_back(aTHX_ &loans, heddle_kmeans(on, &cells, &options, &clusters, &placement));
-    ST(0) = take_clusters(aTHX_ clusters);
-    ST(1) = write_fields(aTHX_ placement_fields, &placement);
-    XSRETURN(2);
+    RETVAL = take_clusters(aTHX_ clusters);
+    set_field(aTHX_ RETVAL, "placement", write_fields(aTHX_ placement_fields, &placement));
+  OUTPUT:
+    RETVAL

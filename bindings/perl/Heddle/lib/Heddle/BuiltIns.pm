@@ -7,7 +7,7 @@ use warnings;
 use experimental 'signatures';
 
 use Heddle::Common qw(code_or_undef is_a only_options queue_for refuse);
-use List::Util     qw(any);
+use List::Util 'none';
 
 my $NAN = 0 + 'NaN';
 
@@ -17,12 +17,6 @@ sub _typed ( $array, $list_type, $what ) {
 
 sub _has_bad ($array) {
     return is_a( $array, 'PDL' ) && $array->badflag;
-}
-
-sub _placed ( $result, $placement, $wanted ) {
-    refuse('Expected a reference to a hash for placement.') if defined $wanted && ref $wanted ne 'HASH';
-    %$wanted = %$placement                                  if $wanted;
-    return $result;
 }
 
 # As a string of bytes, each 1 for a cell that has a value. Empty if none can be missing.
@@ -42,17 +36,23 @@ sub _without_missing ( $typed, $present ) {
     return $copy;
 }
 
-sub dot ( $x, $y, %options ) {
-    my ( $place, $placement ) = only_options( 'dot', \%options, qw(on placement) );
+# A Perl array takes the type of the other side.
+sub _whole_pairs ( $x, $y ) {
     my @typed = map { ref eq 'ARRAY' ? undef : _typed( $_, undef, 'dot' ) } $x, $y;
     my $known = $typed[0] // $typed[1];
     my $type  = $known && $known->type eq 'float32' ? 'float32' : 'float64';
     @typed = ( $typed[0] // _typed( $x, $type, 'dot' ), $typed[1] // _typed( $y, $type, 'dot' ) );
     my @present = grep { length } _present( $x, $typed[0] ), _present( $y, $typed[1] );
-    if ( ( any { /\0/ } @present ) && $typed[0]->count == $typed[1]->count ) {
-        @typed = map { _without_missing( $_, $present[0] &. $present[-1] ) } @typed;
-    }
-    return _placed( _dot( queue_for($place), @typed ), $placement );
+    return @typed if ( none { /\0/ } @present ) || $typed[0]->count != $typed[1]->count;
+    return map { _without_missing( $_, $present[0] &. $present[-1] ) } @typed;
+}
+
+# A long dot empties the caches, after which each step of Perl costs microseconds. So the usual call takes few.
+sub dot ( $x, $y, %options ) {
+    my ( $place, $placement ) = delete @options{qw(on placement)};
+    only_options( 'dot', \%options, qw(on placement) ) if %options;
+    ( $x, $y ) = _whole_pairs( $x, $y ) if grep { ref ne 'Heddle::Packed' && ( ref ne 'PDL' || $_->badflag ) } $x, $y;
+    return _dot( queue_for($place), $x, $y, $placement );
 }
 
 # Gives the values, the mask and the no-data value as the library takes them.
@@ -81,7 +81,7 @@ sub _cells ( $what, $values, $mask, $nodata ) {
 
 sub reduce ( $name, $values, %options ) {
     my ( $nodata, $mask, $place, $placement ) = only_options( $name, \%options, qw(nodata mask on placement) );
-    return _placed( _reduce( queue_for($place), $name, _cells( $name, $values, $mask, $nodata ) ), $placement );
+    return _reduce( queue_for($place), $name, _cells( $name, $values, $mask, $nodata ), $placement );
 }
 
 sub kmeans ( $values, %options ) {
@@ -95,10 +95,9 @@ sub kmeans ( $values, %options ) {
             ? Heddle::PDL::new_labels($values)
             : Heddle::Packed->allocate( 'uint8', $cells[0]->count );
     }
-    my ( $zones, $placement )
-        = _kmeans( queue_for($place), @cells, $room, code_or_undef( $progress, 'progress' ), \%options );
-    $zones->@{qw(placement labels labels_are_listed)}
-        = ( $placement, $room, ( ref $labels || ref $values ) eq 'ARRAY' );
+    my $zones = _kmeans( queue_for($place), @cells, $room, code_or_undef( $progress, 'progress' ), \%options );
+    $zones->@{qw(labels labels_are_listed)}
+        = ( $room, ( ref $labels || ref $values ) eq 'ARRAY' );
     bless $zones, 'Heddle::Clusters';
     @$labels = $zones->labels->@* if ref $labels eq 'ARRAY';
     return $zones;

@@ -47,7 +47,8 @@ sub from_json ($text) {
 
 # Of a queue, a device or a device's name. undef leaves the choice to the library.
 sub queue_for ($place) {
-    $place = Heddle::Device->new($place) if defined $place && !ref $place && $place ne 'auto';
+    return $place->{queue} //= $place->queue if ref $place eq 'Heddle::Device';
+    $place = Heddle::Device->new($place)     if defined $place && !ref $place && $place ne 'auto';
     return is_a( $place, 'Heddle::Device' ) ? $place->queue : ref $place ? $place : undef;
 }
 

@@ -22,15 +22,19 @@ my %TYPES = (
     double    => 'float64',
 );
 
-# A view, such as a slice, has no memory of its own that its parent follows, so it is copied.
-sub as_packed ($ndarray) {
+sub _empty_like ($ndarray) {
     my $name = $ndarray->type->ioname;
     my $type = $TYPES{$name} // refuse("Heddle has no type for an ndarray of $name. Convert it, as with ->double.");
-    return Heddle::Packed->new( $type, \( my $none = q{} ) ) if $ndarray->isempty;
+    return Heddle::Packed->new( $type, \( my $none = q{} ) );
+}
+
+# A view, such as a slice, has no memory of its own that its parent follows, so it is copied.
+sub as_packed ($ndarray) {
+    state @empty_by_type;
+    my $empty = $empty_by_type[ $ndarray->get_datatype ] //= _empty_like($ndarray);
+    return $empty if $ndarray->nelem == 0;
     my $holder = $ndarray->trans_parent ? $ndarray->copy : $ndarray;
-    my $packed = Heddle::Packed->new( $type, $holder->get_dataref );
-    $packed->@{qw(ndarray holder)} = ( $ndarray, $holder );
-    return $packed;
+    return bless { %$empty, string => $holder->get_dataref, ndarray => $ndarray, holder => $holder }, ref $empty;
 }
 
 # For a result of as_packed whose string has been written. PDL tells related ndarrays only of an assignment.

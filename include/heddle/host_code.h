@@ -10,8 +10,7 @@ extern "C" {
 #endif
 
 /* Compiles the file `source` into the object file `object`, which is linked with libheddle-cudart and the C++ runtime.
- * The options' flags are those of clang++. JSON: the compiler's `log`, and the `files` that it read, less the system's
- * headers. */
+ * The options' flags are those of clang++. JSON: the compiler's `log`, and the `files` that it read. */
 HEDDLE_API heddle_status heddle_compile_host_code(const char* source, const char* object,
                                                   const heddle_compile_options* options, heddle_text** json);
 

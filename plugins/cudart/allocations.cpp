@@ -22,7 +22,7 @@ bool Allocations::remove(const void* start, Kind kind) {
 
 void Allocations::clear() {
     const std::scoped_lock lock(mutex_);
-    std::erase_if(pieces_, [](const auto& entry) { return entry.second.kind != Kind::variable; });
+    pieces_.clear();
 }
 
 std::optional<std::size_t> Allocations::bytes_from(const void* address) {

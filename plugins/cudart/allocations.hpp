@@ -19,7 +19,6 @@ public:
     std::span<std::byte> add(Buffer buffer, Kind kind);
     /// False unless a piece of that kind starts there.
     bool remove(const void* start, Kind kind);
-    /// All but the variables.
     void clear();
 
     /// From `address` to the end of its piece.

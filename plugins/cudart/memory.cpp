@@ -84,7 +84,10 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaDeviceReset() {
     defer_fault(cudaSuccess);
-    return guarded([] { immortal<Allocations>().clear(); });
+    return guarded([] {
+        immortal<Programs>().unload_all();
+        immortal<Allocations>().clear();
+    });
 }
 
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {

@@ -20,6 +20,14 @@ void Programs::remove(const Program& program) {
     });
 }
 
+void Programs::unload_all() {
+    const std::scoped_lock lock(mutex_);
+    for (auto& [stand_in, entry] : entries_) {
+        entry = {.program = entry.program, .symbol = entry.symbol};
+        entry.program->module.reset();
+    }
+}
+
 Programs::Entry& Programs::loaded(const void* stand_in, cudaError_t if_unknown) {
     const auto found = entries_.find(stand_in);
     require(found != entries_.end(), if_unknown);

@@ -26,6 +26,8 @@ public:
 
     void add(Program& program, const void* stand_in, const char* symbol);
     void remove(const Program& program);
+    /// So that variables start anew.
+    void unload_all();
 
     std::shared_ptr<const Kernel> kernel(const void* stand_in);
     std::span<std::byte> variable(const void* stand_in);

@@ -122,18 +122,18 @@ void read_number(const std::byte* bytes, heddle_type type, Value& number) {
         }
     };
     switch (type) {
-        case HEDDLE_TYPE_INT8: return hold(stored_at<std::int8_t>(bytes));
-        case HEDDLE_TYPE_INT16: return hold(stored_at<std::int16_t>(bytes));
-        case HEDDLE_TYPE_UINT16: return hold(stored_at<std::uint16_t>(bytes));
-        case HEDDLE_TYPE_INT32: return hold(stored_at<std::int32_t>(bytes));
-        case HEDDLE_TYPE_UINT32: return hold(stored_at<std::uint32_t>(bytes));
-        case HEDDLE_TYPE_INT64: return hold(stored_at<std::int64_t>(bytes));
-        case HEDDLE_TYPE_UINT64: return hold(stored_at<std::uint64_t>(bytes));
-        case HEDDLE_TYPE_FLOAT16: return hold(half_value(stored_at<std::uint16_t>(bytes), 10));
-        case HEDDLE_TYPE_BFLOAT16: return hold(half_value(stored_at<std::uint16_t>(bytes), 7));
-        case HEDDLE_TYPE_FLOAT32: return hold(stored_at<float>(bytes));
-        case HEDDLE_TYPE_FLOAT64: return hold(stored_at<double>(bytes));
-        default: return hold(stored_at<std::uint8_t>(bytes));
+        case HEDDLE_TYPE_INT8: hold(stored_at<std::int8_t>(bytes)); break;
+        case HEDDLE_TYPE_INT16: hold(stored_at<std::int16_t>(bytes)); break;
+        case HEDDLE_TYPE_UINT16: hold(stored_at<std::uint16_t>(bytes)); break;
+        case HEDDLE_TYPE_INT32: hold(stored_at<std::int32_t>(bytes)); break;
+        case HEDDLE_TYPE_UINT32: hold(stored_at<std::uint32_t>(bytes)); break;
+        case HEDDLE_TYPE_INT64: hold(stored_at<std::int64_t>(bytes)); break;
+        case HEDDLE_TYPE_UINT64: hold(stored_at<std::uint64_t>(bytes)); break;
+        case HEDDLE_TYPE_FLOAT16: hold(half_value(stored_at<std::uint16_t>(bytes), 10)); break;
+        case HEDDLE_TYPE_BFLOAT16: hold(half_value(stored_at<std::uint16_t>(bytes), 7)); break;
+        case HEDDLE_TYPE_FLOAT32: hold(stored_at<float>(bytes)); break;
+        case HEDDLE_TYPE_FLOAT64: hold(stored_at<double>(bytes)); break;
+        default: hold(stored_at<std::uint8_t>(bytes)); break;
     }
 }
 

@@ -91,7 +91,7 @@ struct Program {
     std::string object;  ///< Empty if the compile failed.
     std::string log;
     std::string remedy;
-    std::vector<std::string> files;  ///< Those that it read, less the system's headers.
+    std::vector<std::string> files;  ///< Those that it read.
 };
 
 /// A Program's object file holds `program_heading`, a line with the version, and then this with its length.

@@ -57,6 +57,9 @@ is child(
     LC_ALL => 'de_DE.UTF-8'
     ),
     '4 ,', 'and is left as it was';
+my $report = Heddle->compile_host_code( write_file( "$folder/host.cu", "#include <vector>\n" ), "$folder/host.o" );
+is_deeply [ grep { /clang|llvm|local.cuda/ } $report->{files}->@* ], [],
+    'host code needs no header of an installed Clang or toolkit';
 chdir $root or die "Cannot return to $root: $!\n";
 
 done_testing;

@@ -43,6 +43,12 @@ eval { $gpu->queue->wait; 1 } or print $@->status, $@ for 1, 2;
 print sum( [ 1, 2 ], on => 'cpu' );
 END
 
+is child( 'use threads;' . $START . <<'END', %STAND_IN ), 'waited', 'a thread may end with a launch queued';
+threads->create( sub { our $queued = $saxpy->launch_async( $one, 2, [3], [ (1) x 1e6 ], 1 ); 1 } )->join;
+$gpu->queue->wait;
+print 'waited';
+END
+
 like child( $START, %STAND_IN, STAND_IN_cuDriverGetVersion => 34 ), qr/stub.*LD_LIBRARY_PATH/s, 'a stub driver';
 my ($nvrtc) = map { $_->{found} =~ /NVRTC 13[.\d]+ at (.+)/ } Heddle->diagnose->{checks}->@*;
 like child( $START, %STAND_IN, STAND_IN_VERSION => 12_040, HEDDLE_NVRTC => $nvrtc ), qr/newer than the driver/,

@@ -6,7 +6,7 @@ namespace __heddle {
 
 // Rounds towards zero and sets the last bit if anything was lost, so that a second, coarser rounding is still correct.
 template <class From>
-__HEDDLE_INLINE float odd_float(From x) {
+__HEDDLE_ANYWHERE float odd_float(From x) {
     if constexpr (__is_same(From, float) || sizeof(From) <= 2) {
         return x;
     } else {
@@ -16,7 +16,7 @@ __HEDDLE_INLINE float odd_float(From x) {
 }
 
 // a * b + c for factors of 16 bits, rounded in the same way.
-__HEDDLE_INLINE float odd_multiply_add(float a, float b, float c) {
+__HEDDLE_ANYWHERE float odd_multiply_add(float a, float b, float c) {
     const double product = double(a) * b;
     const double error = sum_error<double>(product, c);
     const double truncated = redirect<Rounding::rz>(product + c, error);
@@ -24,7 +24,7 @@ __HEDDLE_INLINE float odd_multiply_add(float a, float b, float c) {
 }
 
 // Drops the low `count` bits, rounding to nearest and ties to even.
-__HEDDLE_INLINE unsigned drop_bits(unsigned bits, int count) {
+__HEDDLE_ANYWHERE unsigned drop_bits(unsigned bits, int count) {
     return (bits + (1u << (count - 1)) - 1 + (bits >> count & 1)) >> count;
 }
 
@@ -32,14 +32,14 @@ __HEDDLE_INLINE unsigned drop_bits(unsigned bits, int count) {
 struct Binary16 {
     static constexpr unsigned exponent_offset = (127 - 15) << 23;
 
-    static __HEDDLE_INLINE float widen(unsigned short bits) {
+    static __HEDDLE_ANYWHERE float widen(unsigned short bits) {
         const unsigned magnitude = bits & 0x7fff;
         const unsigned normal = (magnitude << 13) + (magnitude >= 0x7c00 ? 2 : 1) * exponent_offset;
         const unsigned subnormal = __float_as_uint(int(magnitude) * 0x1p-24f);
         return __uint_as_float((bits & 0x8000u) << 16 | (magnitude < 0x400 ? subnormal : normal));
     }
 
-    static __HEDDLE_INLINE unsigned short nearest(float x) {
+    static __HEDDLE_ANYWHERE unsigned short nearest(float x) {
         const float size = fabsf(x);
         const unsigned normal = min(drop_bits(__float_as_uint(size) - exponent_offset, 13), 0x7c00u);
         // Floats next to one half are 2^-24 apart, as subnormal numbers are.
@@ -50,14 +50,14 @@ struct Binary16 {
 
 // bfloat16: the top half of a float.
 struct Brain16 {
-    static __HEDDLE_INLINE float widen(unsigned short bits) { return __uint_as_float(unsigned(bits) << 16); }
-    static __HEDDLE_INLINE unsigned short nearest(float x) {
+    static __HEDDLE_ANYWHERE float widen(unsigned short bits) { return __uint_as_float(unsigned(bits) << 16); }
+    static __HEDDLE_ANYWHERE unsigned short nearest(float x) {
         return isnan(x) ? 0x7fff : drop_bits(__float_as_uint(x), 16);
     }
 };
 
 template <class Format, Rounding mode, class From>
-__HEDDLE_INLINE unsigned short narrow(From value) {
+__HEDDLE_ANYWHERE unsigned short narrow(From value) {
     const float x = odd_float(value);
     const unsigned short nearest = Format::nearest(x);
     return nearest + rounding_step<mode>(nearest >> 15, x - Format::widen(nearest));

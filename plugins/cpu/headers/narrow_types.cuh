@@ -19,20 +19,20 @@ struct __align__(2) __HEDDLE_ONE {
     __HEDDLE_ONE() = default;
     __HEDDLE_CONSTEXPR __HEDDLE_ONE(__HEDDLE_RAW(__HEDDLE_ONE) raw) : __x(raw.x) {}
     template <class Value, __heddle::If<__is_arithmetic(Value)> = 0>
-    __HEDDLE_INLINE __HEDDLE_ONE(Value x) : __x(__heddle::narrow<__HEDDLE_FORMAT, __heddle::Rounding::rn>(x)) {}
+    __HEDDLE_ANYWHERE __HEDDLE_ONE(Value x) : __x(__heddle::narrow<__HEDDLE_FORMAT, __heddle::Rounding::rn>(x)) {}
     // From the other 16-bit format.
     template <class Value, class = decltype(Value::__x)>
-    __HEDDLE_INLINE explicit __HEDDLE_ONE(Value x) : __HEDDLE_ONE(float(x)) {}
+    __HEDDLE_ANYWHERE explicit __HEDDLE_ONE(Value x) : __HEDDLE_ONE(float(x)) {}
     // As templates these leave the type trivial to copy.
-    template <int = 0> __HEDDLE_INLINE __HEDDLE_ONE(const volatile __HEDDLE_ONE& other) : __x(other.__x) {}
-    template <int = 0> __HEDDLE_INLINE void operator=(__HEDDLE_ONE other) volatile { __x = other.__x; }
+    template <int = 0> __HEDDLE_ANYWHERE __HEDDLE_ONE(const volatile __HEDDLE_ONE& other) : __x(other.__x) {}
+    template <int = 0> __HEDDLE_ANYWHERE void operator=(__HEDDLE_ONE other) volatile { __x = other.__x; }
 
     __HEDDLE_CONSTEXPR operator __HEDDLE_RAW(__HEDDLE_ONE)() const { return {__x}; }
-    __HEDDLE_INLINE operator __HEDDLE_RAW(__HEDDLE_ONE)() const volatile { return {__x}; }
-    __HEDDLE_INLINE operator float() const { return __HEDDLE_FORMAT::widen(__x); }
-    __HEDDLE_INLINE operator float() const volatile { return __HEDDLE_FORMAT::widen(__x); }
+    __HEDDLE_ANYWHERE operator __HEDDLE_RAW(__HEDDLE_ONE)() const volatile { return {__x}; }
+    __HEDDLE_ANYWHERE operator float() const { return __HEDDLE_FORMAT::widen(__x); }
+    __HEDDLE_ANYWHERE operator float() const volatile { return __HEDDLE_FORMAT::widen(__x); }
     template <class Value, __heddle::If<__is_integral(Value) && !__is_same(Value, bool)> = 0>
-    __HEDDLE_INLINE explicit operator Value() const {
+    __HEDDLE_ANYWHERE explicit operator Value() const {
         return __heddle::to_integer<Value, __heddle::Rounding::rz>(float(*this));
     }
 };
@@ -48,15 +48,15 @@ struct __align__(4) __HEDDLE_TWO {
 };
 
 // Conversions of one value.
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__ushort_as_, )(unsigned short x) { return __HEDDLE_RAW(__HEDDLE_ONE){x}; }
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__short_as_, )(short x) { return __HEDDLE_NAME(__ushort_as_, )(x); }
-__HEDDLE_INLINE unsigned short __HEDDLE_NAME(__, _as_ushort)(__HEDDLE_ONE x) { return x.__x; }
-__HEDDLE_INLINE short __HEDDLE_NAME(__, _as_short)(__HEDDLE_ONE x) { return x.__x; }
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__float2, )(float x) { return x; }
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__double2, )(double x) { return x; }
-__HEDDLE_INLINE float __HEDDLE_NAME(__, 2float)(__HEDDLE_ONE x) { return x; }
-__HEDDLE_INLINE signed char __HEDDLE_NAME(__, 2char_rz)(__HEDDLE_ONE x) { return (signed char)x; }
-__HEDDLE_INLINE unsigned char __HEDDLE_NAME(__, 2uchar_rz)(__HEDDLE_ONE x) { return (unsigned char)x; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__ushort_as_, )(unsigned short x) { return __HEDDLE_RAW(__HEDDLE_ONE){x}; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__short_as_, )(short x) { return __HEDDLE_NAME(__ushort_as_, )(x); }
+__HEDDLE_ANYWHERE unsigned short __HEDDLE_NAME(__, _as_ushort)(__HEDDLE_ONE x) { return x.__x; }
+__HEDDLE_ANYWHERE short __HEDDLE_NAME(__, _as_short)(__HEDDLE_ONE x) { return x.__x; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__float2, )(float x) { return x; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__double2, )(double x) { return x; }
+__HEDDLE_ANYWHERE float __HEDDLE_NAME(__, 2float)(__HEDDLE_ONE x) { return x; }
+__HEDDLE_ANYWHERE signed char __HEDDLE_NAME(__, 2char_rz)(__HEDDLE_ONE x) { return (signed char)x; }
+__HEDDLE_ANYWHERE unsigned char __HEDDLE_NAME(__, 2uchar_rz)(__HEDDLE_ONE x) { return (unsigned char)x; }
 
 #define __HEDDLE_NARROW_FROM(before, Value) \
     __HEDDLE_ROUNDED(__HEDDLE_NAME(before, ), __HEDDLE_ONE, (Value x), \
@@ -73,24 +73,24 @@ __HEDDLE_NARROW_INTEGER(ll, long long)
 __HEDDLE_NARROW_INTEGER(ull, unsigned long long)
 
 // Making pairs and taking them apart.
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(make_, 2)(__HEDDLE_ONE x, __HEDDLE_ONE y) { return {x, y}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__halves2, 2)(__HEDDLE_ONE x, __HEDDLE_ONE y) { return {x, y}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_COMPOSE(__HEDDLE_NAME(__, 2), __HEDDLE_NAME(, 2))(__HEDDLE_ONE x) {
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(make_, 2)(__HEDDLE_ONE x, __HEDDLE_ONE y) { return {x, y}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__halves2, 2)(__HEDDLE_ONE x, __HEDDLE_ONE y) { return {x, y}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_COMPOSE(__HEDDLE_NAME(__, 2), __HEDDLE_NAME(, 2))(__HEDDLE_ONE x) {
     return {x, x};
 }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__float2, 2_rn)(float x) { return {x, x}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__floats2, 2_rn)(float x, float y) { return {x, y}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__float22, 2_rn)(float2 a) { return {a.x, a.y}; }
-__HEDDLE_INLINE float2 __HEDDLE_NAME(__, 22float2)(__HEDDLE_TWO a) { return {a.x, a.y}; }
-__HEDDLE_INLINE float __low2float(__HEDDLE_TWO a) { return a.x; }
-__HEDDLE_INLINE float __high2float(__HEDDLE_TWO a) { return a.y; }
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__low2, )(__HEDDLE_TWO a) { return a.x; }
-__HEDDLE_INLINE __HEDDLE_ONE __HEDDLE_NAME(__high2, )(__HEDDLE_TWO a) { return a.y; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__low2, 2)(__HEDDLE_TWO a) { return {a.x, a.x}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__high2, 2)(__HEDDLE_TWO a) { return {a.y, a.y}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__lows2, 2)(__HEDDLE_TWO a, __HEDDLE_TWO b) { return {a.x, b.x}; }
-__HEDDLE_INLINE __HEDDLE_TWO __HEDDLE_NAME(__highs2, 2)(__HEDDLE_TWO a, __HEDDLE_TWO b) { return {a.y, b.y}; }
-__HEDDLE_INLINE __HEDDLE_TWO __lowhigh2highlow(__HEDDLE_TWO a) { return {a.y, a.x}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__float2, 2_rn)(float x) { return {x, x}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__floats2, 2_rn)(float x, float y) { return {x, y}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__float22, 2_rn)(float2 a) { return {a.x, a.y}; }
+__HEDDLE_ANYWHERE float2 __HEDDLE_NAME(__, 22float2)(__HEDDLE_TWO a) { return {a.x, a.y}; }
+__HEDDLE_ANYWHERE float __low2float(__HEDDLE_TWO a) { return a.x; }
+__HEDDLE_ANYWHERE float __high2float(__HEDDLE_TWO a) { return a.y; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__low2, )(__HEDDLE_TWO a) { return a.x; }
+__HEDDLE_ANYWHERE __HEDDLE_ONE __HEDDLE_NAME(__high2, )(__HEDDLE_TWO a) { return a.y; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__low2, 2)(__HEDDLE_TWO a) { return {a.x, a.x}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__high2, 2)(__HEDDLE_TWO a) { return {a.y, a.y}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__lows2, 2)(__HEDDLE_TWO a, __HEDDLE_TWO b) { return {a.x, b.x}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __HEDDLE_NAME(__highs2, 2)(__HEDDLE_TWO a, __HEDDLE_TWO b) { return {a.y, b.y}; }
+__HEDDLE_ANYWHERE __HEDDLE_TWO __lowhigh2highlow(__HEDDLE_TWO a) { return {a.y, a.x}; }
 
 // Each defines a function of scalars, and the one that applies it to both halves of pairs.
 #define __HEDDLE_NARROW1(one, two, result) \

@@ -12,8 +12,6 @@
 namespace heddle::cpu::plugin {
 namespace {
 
-constexpr llvm::StringLiteral no_resources = "/heddle/resources";
-
 std::vector<std::string> driver_arguments(const core::Unit& unit, Side side) {
     // Heddle's headers come first, since a CUDA toolkit may be among the caller's folders.
     std::vector<std::string> arguments{
@@ -32,7 +30,7 @@ std::vector<std::string> driver_arguments(const core::Unit& unit, Side side) {
     }
     arguments.insert(arguments.end(), {"--no-default-config", "-Qunused-arguments", "-fno-color-diagnostics", "-fPIC",
                                        "-nocudainc", "-nocudalib", "--cuda-path=/heddle/no-toolkit",
-                                       "--cuda-gpu-arch=sm_75", "-resource-dir", no_resources.str(), "-fsyntax-only"});
+                                       "--cuda-gpu-arch=sm_75", "-nobuiltininc", "-fsyntax-only"});
     // The version chooses the calls into the CUDA runtime that a launch becomes.
     arguments.insert(arguments.end(), {"-Xclang", "-target-sdk-version=12.0", "-Xclang", "-disable-llvm-passes",
                                        "-Xclang", "-disable-pragma-debug-crash"});
@@ -54,15 +52,14 @@ std::vector<std::string> driver_arguments(const core::Unit& unit, Side side) {
 }
 
 /// Headers such as <stddef.h> come with a compiler. GCC's stand in for Clang's, which need not be installed.
-std::string folder_of_gcc(const clang::driver::ToolChain& tools) {
-    constexpr llvm::StringLiteral header = "/include/stddef.h";
-    const std::string path = tools.GetFilePath(header.substr(1).data());
-    if (!llvm::StringRef(path).ends_with(header)) {
-        core::fail(
-            HEDDLE_ERROR_NO_COMPILER,
-            "Host code needs the system's C and C++ headers, but no installation of GCC was found. Install g++.");
+std::string headers_of_gcc(const clang::driver::ToolChain& tools) {
+    for (const std::string& folder : tools.getFilePaths()) {
+        if (tools.getVFS().exists(folder + "/include/stddef.h")) {
+            return folder + "/include";
+        }
     }
-    return path.substr(0, path.size() - header.size());
+    core::fail(HEDDLE_ERROR_NO_COMPILER,
+               "Host code needs the system's C and C++ headers, but no installation of GCC was found. Install g++.");
 }
 
 }  // namespace
@@ -83,14 +80,12 @@ std::vector<std::string> front_end_arguments(const core::Unit& unit, Side side,
         core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler refused the flags for {}: {}", unit.name,
                    log.empty() ? "they must compile this one file." : llvm::StringRef(log).trim().str());
     }
-    const std::string gcc = folder_of_gcc(compilation->getDefaultToolChain());
-    std::vector<std::string> arguments;
-    for (llvm::StringRef argument : llvm::drop_begin(compilation->getJobs().begin()->getArguments())) {
-        if (argument != "-disable-free") {
-            const bool is_resource = argument.consume_front(no_resources);
-            arguments.push_back((is_resource ? gcc : "") + argument.str());
-        }
-    }
+    const auto& job = compilation->getJobs().begin()->getArguments();
+    std::vector<std::string> arguments(job.begin() + 1, job.end());
+    std::erase(arguments, "-disable-free");
+    // Between the C++ library's folders and the C library's, as GCC has them.
+    arguments.insert(llvm::find(arguments, "-internal-externc-isystem"),
+                     {"-internal-isystem", headers_of_gcc(compilation->getDefaultToolChain())});
     return arguments;
 }
 

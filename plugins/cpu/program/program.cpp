@@ -2,6 +2,7 @@
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -60,6 +61,26 @@ llvm::StringMap<std::vector<std::uint64_t>> parameter_sizes(const llvm::Module& 
     return sizes;
 }
 
+/// A macro such as N or T would wreck the prelude. Gives those that are not meant for the C library, as a header.
+std::string take_own_macros(clang::PreprocessorOptions& options) {
+    std::string header = "#line 1 \"<command line>\"\n";
+    std::erase_if(options.Macros, [&](const auto& macro) {
+        const auto [name, value] = llvm::StringRef(macro.first).split('=');
+        if (name.starts_with('_') || name == "NDEBUG") {
+            return false;
+        }
+        header += macro.second ? fmt::format("#undef {}\n", name.str())
+                               : fmt::format("#define {} {}\n", name.str(), name == macro.first ? "1" : value.str());
+        return true;
+    });
+    return header;
+}
+
+/// A folder of the caller's may count as the system's.
+class AllFiles final : public clang::DependencyCollector {
+    bool needSystemDependencies() override { return true; }
+};
+
 class Builder {
 public:
     explicit Builder(const core::Unit& unit) : unit_(unit) {
@@ -88,6 +109,10 @@ private:
         if (!configure_exactly(clang, front_end_arguments(unit_, side, files_), log)) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "The CPU's compiler refused a flag: {}", translation.log);
         }
+        clang::PreprocessorOptions& preprocessor = clang.getPreprocessorOpts();
+        const char* macros = side == Side::host ? "/heddle/host_macros.h" : "/heddle/device_macros.h";
+        memory_->addFile(macros, 0, llvm::MemoryBuffer::getMemBufferCopy(take_own_macros(preprocessor)));
+        preprocessor.Includes.insert(preprocessor.Includes.begin() + 1, macros);
         clang.createFileManager(files_);
         clang.addDependencyCollector(read_);
         return {generate(clang, context_, translation, HostCode::allowed), clang.getCodeGenOpts().OptimizationLevel};
@@ -133,7 +158,7 @@ private:
     llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> memory_ = device_headers();
     llvm::IntrusiveRefCntPtr<llvm::vfs::OverlayFileSystem> files_ =
         llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-    std::shared_ptr<clang::DependencyCollector> read_ = std::make_shared<clang::DependencyCollector>();
+    std::shared_ptr<clang::DependencyCollector> read_ = std::make_shared<AllFiles>();
     Program program_;
 };
 

@@ -10,6 +10,7 @@ our $VERSION = '0.1.0';
 use Exporter 'import';
 use Heddle::Buffer;
 use Heddle::BuiltIns;
+use Heddle::Choose;
 use Heddle::Clusters;
 use Heddle::Common qw(from_json refuse);
 use Heddle::Device;
@@ -71,7 +72,7 @@ sub packed {    ## no critic (RequireArgUnpacking)
 }
 
 sub convert ( $source, $type ) {
-    my $from = Heddle::Packed->of( $source, $type, 'convert' );
+    my $from = Heddle::Packed->of( Heddle::PDL::with_nans( $source, $type, 'convert' ), $type, 'convert' );
     my $to   = Heddle::Packed->allocate( $type, $from->count );
     $from->copy_to($to);
     return $to;
@@ -84,6 +85,6 @@ sub count ( $values, %options ) { return Heddle::BuiltIns::reduce( count => $val
 
 *dot    = \&Heddle::BuiltIns::dot;
 *kmeans = \&Heddle::BuiltIns::kmeans;
-*choose = \&Heddle::Selector::choose;
+*choose = \&Heddle::Choose::choose;
 
 1;

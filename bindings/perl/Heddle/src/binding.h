@@ -18,6 +18,9 @@
 void collect_notices(void);
 /* Dies at the caller's line unless `status` is HEDDLE_OK. Notices become warnings as the XSUB returns. */
 void check(pTHX_ heddle_status status);
+/* The same after a call that waits for frames, which may have died. */
+struct Turn;
+void check_with(pTHX_ heddle_status status, const struct Turn* turn);
 /* For what is wrong in Perl's terms, and so never reaches the library. */
 void refuse(pTHX_ const char* format, ...) __attribute__((noreturn));
 

@@ -20,12 +20,13 @@ bool is_perls_thread(void) {
 }
 
 /* Perl unwinds its scopes before an exit jumps. To die in one of them stops the exit at the eval around it. */
-static void defer_exit(pTHX_ void* unused) {
-    PERL_UNUSED_ARG(unused);
+static void defer_exit(pTHX_ void* that_evals_jump) {
     if ((PL_exit_flags & PERL_EXIT_EXPECTED) != 0) {
         PL_exit_flags &= (U8)~PERL_EXIT_EXPECTED;
         sv_setiv(get_sv("Heddle::_exit_status", GV_ADD), STATUS_EXIT);
         ++deferred_exits;
+        /* A signal handler or a DESTROY has an eval of its own, which is unwound by now. */
+        PL_top_env = that_evals_jump;
         croak("The callback called exit.\n");
     }
 }
@@ -51,7 +52,7 @@ static void perform(pTHX_ CV* self) {
     dXSARGS;
     PERL_UNUSED_VAR(items);
     const Job* job = CvXSUBANY(self).any_ptr;
-    SAVEDESTRUCTOR_X(defer_exit, NULL);
+    SAVEDESTRUCTOR_X(defer_exit, PL_top_env);
     job->errand(aTHX_ job->context);
     XSRETURN_EMPTY;
 }
@@ -75,7 +76,15 @@ static SV* attempt(pTHX_ Errand errand, void* context) {
     return SvROK(ERRSV) || SvTRUE(ERRSV) ? sv_mortalcopy(ERRSV) : NULL;
 }
 
-static const char* run_here(pTHX_ Errand errand, void* context) {
+static SV* thrown_under(pTHX_ const Turn* turn) {
+    return *hv_fetch(get_hv("Heddle::_thrown", GV_ADD), (const char*)&turn, sizeof(void*), true);
+}
+
+static void leave_signals_pending(pTHX) {
+    PERL_UNUSED_CONTEXT;
+}
+
+static const char* run_here(pTHX_ ErrandKind kind, const Turn* turn, Errand errand, void* context) {
     if (deferred_exits != 0 && SvOK(get_sv("Heddle::_exit_status", GV_ADD))) {
         return "An earlier callback called exit.";
     }
@@ -84,19 +93,25 @@ static const char* run_here(pTHX_ Errand errand, void* context) {
     ENTER;
     SAVETMPS;
     save_scalar(PL_errgv);
+    const despatch_signals_proc_t signal_hook = PL_signalhook;
+    PL_signalhook = kind == ERRAND_OF_CALL ? signal_hook : leave_signals_pending;
     SV* thrown = attempt(aTHX_ errand, context);
     if (thrown != NULL) {
-        sv_setsv_flags(get_sv("Heddle::_thrown", GV_ADD), thrown, SV_NOSTEAL);
+        if (kind != ERRAND_TRIAL) {
+            sv_setsv_flags(thrown_under(aTHX_ turn), thrown, SV_NOSTEAL);
+        }
         my_strlcpy(failure, "The callback died.", sizeof failure);
         attempt(aTHX_ spell_failure, thrown);
     }
     FREETMPS;
     LEAVE;
+    PL_signalhook = signal_hook;
     PL_exit_flags = exit_flags;
     return thrown == NULL ? NULL : failure;
 }
 
-const char* run_errand(Turn* turn, Errand errand, void* context) {
+const char* run_errand(ErrandKind kind, Turn* turn, Errand errand, void* context) {
+    const Turn* const given = turn;
     turn = turn != NULL ? turn : turn_lent_by_this_thread();
     Visit visit;
     if (turn == NULL && !is_perls_thread()) {
@@ -108,18 +123,15 @@ const char* run_errand(Turn* turn, Errand errand, void* context) {
         return NULL;
     }
     dTHX;
-    const char* reason = run_here(aTHX_ errand, context);
+    const char* reason = run_here(aTHX_ kind, given, errand, context);
     if (turn != NULL) {
         end_visit(turn, &visit);
     }
     return reason;
 }
 
-SV* take_thrown(pTHX) {
-    SV* kept = get_sv("Heddle::_thrown", GV_ADD);
-    SV* thrown = SvOK(kept) ? sv_mortalcopy(kept) : NULL;
-    sv_set_undef(kept);
-    return thrown;
+SV* take_thrown(pTHX_ const Turn* turn) {
+    return hv_delete(get_hv("Heddle::_thrown", GV_ADD), (const char*)&turn, sizeof(void*), 0);
 }
 
 SV* call_code(pTHX_ SV* code, ...) {
@@ -148,7 +160,7 @@ static void call_progress(pTHX_ void* context) {
 }
 
 int32_t report_progress(void* code, const char* stage, double done) {
-    return run_errand(NULL, call_progress, &(Progress){code, stage, done}) != NULL;
+    return run_errand(ERRAND_OF_CALL, NULL, call_progress, &(Progress){code, stage, done}) != NULL;
 }
 
 typedef struct {
@@ -162,5 +174,5 @@ static void call_candidate(pTHX_ void* context) {
 }
 
 const char* run_candidate(void* code, uint64_t index) {
-    return run_errand(NULL, call_candidate, &(Run){code, index});
+    return run_errand(ERRAND_TRIAL, NULL, call_candidate, &(Run){code, index});
 }

@@ -13,10 +13,17 @@ bool is_perls_thread(void);
 /* Makes a callback's arguments, calls it and reads its result. It may croak. */
 typedef void (*Errand)(pTHX_ void* context);
 
+typedef enum {
+    ERRAND_OF_CALL, /* What it throws is kept for take_thrown. */
+    ERRAND_FRAME,   /* Likewise, under its turn. Signals wait, or a handler's die would pass for the frame's. */
+    ERRAND_TRIAL    /* What it throws is only the reason. Signals wait. */
+} ErrandKind;
+
 /* Runs `errand` in this thread's interpreter, or in that of `turn` once it is lent. Gives NULL, or why it failed, in
- * text that lives until this thread's next errand. What it threw is kept for take_thrown. */
-const char* run_errand(Turn* turn, Errand errand, void* context);
-SV* take_thrown(pTHX);
+ * text that lives until this thread's next errand. */
+const char* run_errand(ErrandKind kind, Turn* turn, Errand errand, void* context);
+/* Mortal, or NULL. */
+SV* take_thrown(pTHX_ const Turn* turn);
 void finish_deferred_exit(pTHX);
 
 /* For errands. The arguments end with NULL, and the result is mortal. */

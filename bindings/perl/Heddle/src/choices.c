@@ -55,8 +55,8 @@ static void call_select(pTHX_ void* context) {
 static int32_t select_candidates(void* number, const heddle_choice_point* point,
                                  const heddle_candidate* const* candidates, uint64_t count, uint64_t* permitted,
                                  uint64_t* permitted_count) {
-    return run_errand(NULL, call_select, &(Selection){number, point, candidates, count, permitted, permitted_count}) !=
-           NULL;
+    return run_errand(ERRAND_OF_CALL, NULL, call_select,
+                      &(Selection){number, point, candidates, count, permitted, permitted_count}) != NULL;
 }
 
 typedef struct {
@@ -70,7 +70,7 @@ static void call_report(pTHX_ void* context) {
 }
 
 static int32_t report_choice(void* number, const heddle_choice* choice) {
-    return run_errand(NULL, call_report, &(Report){number, choice}) != NULL;
+    return run_errand(ERRAND_OF_CALL, NULL, call_report, &(Report){number, choice}) != NULL;
 }
 
 typedef struct {
@@ -86,7 +86,7 @@ static void call_tuning_progress(pTHX_ void* context) {
 }
 
 static int32_t report_tuning(void* number, const char* stage, double done) {
-    return run_errand(NULL, call_tuning_progress, &(Tuning){number, stage, done}) != NULL;
+    return run_errand(ERRAND_OF_CALL, NULL, call_tuning_progress, &(Tuning){number, stage, done}) != NULL;
 }
 
 void connect_selector(heddle_selector_options* options, UV number, bool selects, bool reports, bool shows_progress) {

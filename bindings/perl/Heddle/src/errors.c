@@ -73,7 +73,7 @@ static SV* new_error(pTHX_ heddle_status status, SV* message, const char* log) {
     return *PL_stack_sp--;
 }
 
-void check(pTHX_ heddle_status status) {
+void check_with(pTHX_ heddle_status status, const struct Turn* turn) {
     finish_deferred_exit(aTHX);
     const bool has_notices = own_notices != NULL || stray_notices != NULL;
     if (status == HEDDLE_OK) {
@@ -82,7 +82,10 @@ void check(pTHX_ heddle_status status) {
         }
         return;
     }
-    SV* error = status == HEDDLE_ERROR_CANCELLED ? take_thrown(aTHX) : NULL;
+    SV* error = status == HEDDLE_ERROR_CANCELLED ? take_thrown(aTHX_ NULL) : NULL;
+    if (error == NULL && status == HEDDLE_ERROR_CANCELLED) {
+        error = take_thrown(aTHX_ turn);
+    }
     if (error == NULL) {
         error = new_error(aTHX_ status, sv_2mortal(newSVpv(heddle_last_error(), 0)), heddle_last_error_log());
     }
@@ -90,6 +93,10 @@ void check(pTHX_ heddle_status status) {
         warn_of_notices(aTHX_ NULL);
     }
     croak_sv(error);
+}
+
+void check(pTHX_ heddle_status status) {
+    check_with(aTHX_ status, NULL);
 }
 
 void refuse(pTHX_ const char* format, ...) {

@@ -62,7 +62,7 @@ void end_waiting(pTHX_ Scenarios* scenarios, heddle_status status) {
     if (owns_turn(&scenarios->turn)) {
         take_turn_back(&scenarios->turn);
     }
-    check(aTHX_ status);
+    check_with(aTHX_ status, &scenarios->turn);
 }
 
 typedef struct {
@@ -79,5 +79,5 @@ static void call_frame(pTHX_ void* context) {
 const char* run_frame_code(void* user, heddle_queue* queue, uint64_t frame) {
     PERL_UNUSED_ARG(queue);
     const FrameCode* code = user;
-    return run_errand(code->turn, call_frame, &(Frame){code->code, frame});
+    return run_errand(ERRAND_FRAME, code->turn, call_frame, &(Frame){code->code, frame});
 }

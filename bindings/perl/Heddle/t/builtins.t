@@ -29,8 +29,9 @@ each_device 'reductions' => sub ($device) {
     my @cells = ( 4, undef, -9999, 1, 7 );
     my @found = map { $_->( \@cells, nodata => -9999, on => $device ) } \&sum, \&min, \&max, \&count;
     is_deeply \@found, [ 12, 1, 7, 3 ], 'skip no-data and undef';
-    is sum( \@cells, mask => [ 1, 1, q{}, 0, 'yes' ], on => $device->queue ), 11, 'a mask';
+    is sum( \@cells, mask => [ 1, 1, !!0, "0.0\n", -2 ], on => $device->queue ), 11, 'a mask';
     is sum( packed( uint8 => "\xFF" x 9e6 ), on => $device->id ), 255 * 9e6, 'past 2^31';
+    refused sub { sum( [1], mask => ['yes'] ) }, 'mask', '"yes"';
     fails no_data => sub { min( [undef], on => $device ) };
 };
 

@@ -138,6 +138,10 @@ each_device 'an asynchronous launch outlives its inputs' => sub ($device) {
     is_deeply [ @y, unpack 'f*', $bytes ], [ (7) x 2000 ], 'the results are back after the wait';
     kernel( $device, 'saxpy' )->launch_async( $ONE, 1, \@y, \@y, 1 );
     is $y[0], 14, 'one that is dropped is waited for';
+    @queued = map { kernel( $device, 'saxpy' )->launch_async( $ONE, 1, [1], \@y, 1 ) } 1, 2;
+    $y[1]   = 99;
+    $_->wait for @queued;
+    is_deeply [ @y[ 0, 1 ] ], [ 16, 99 ], 'two on one array follow each other, and store only what they changed';
 };
 
 each_device 'buffers, queues and events' => sub ($device) {

@@ -38,7 +38,13 @@ each_device 'bad values are no-data' => sub ($device) {
         is count( $cells, nodata => 99, mask => $cells > 1, on => $device ), 3, 'with a mask too';
     }
     is dot( floats( 1, 2, 3 )->setvaltobad(2), floats( 4, 5, 6 )->setvaltobad(6), on => $device ), 4, 'dot';
-    is dot( floats(),                          floats(),                          on => $device ), 0, 'of nothing';
+    my $short = PDL->pdl( PDL::short(), [ 1, 2, 3, 9, 10 ] )->setvaltobad(3);
+    is_deeply kmeans( $_, k => 2, on => $device )->centres, [ 1.5, 9.5 ], 'in a copy too'
+        for Heddle::convert( $short, 'float32' ), $device->upload( $short->double ),
+        $device->upload( $short, type => 'f' );
+    refused sub { $device->upload($short) }, 'bad values', 'int16';
+    is kmeans( $short, k => 2, labels => PDL->zeroes( PDL::long(), 5 ) )->labels->at(2), 'BAD', 'and in given labels';
+    is dot( floats(), floats(), on => $device ),                                         0,     'of nothing';
     refused sub { sum( PDL->pdl( PDL::longlong(), [1] ) ) }, 'int64';
     refused sub { sum( PDL->pdl( PDL::cdouble(),  [1] ) ) }, 'cdouble';
 };

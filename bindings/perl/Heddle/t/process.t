@@ -39,6 +39,19 @@ subtest 'exit in a callback' => sub {
         q{on the library's thread};
 };
 
+subtest 'signals' => sub {
+    is child(
+        '$SIG{INT} = sub { exit 4 }; eval { kmeans( [ 1 .. 99 ], k => 2, method => "lloyd", progress => sub { kill INT => $$; sleep 9 } ) }; print "on"'
+        ),
+        '(status 1024)', 'an exit from a handler in a callback';
+    is child( $LAUNCH . <<'END' ), "alarm\n", "a handler's die reaches the caller, and not the frame";
+$SIG{USR1} = sub { die "alarm\n" };
+my $scenarios = started( sub { kill USR1 => $$ if ( $_[1] // 0 ) == 1; select undef, undef, undef, 0.001 for 1, 2 } );
+print eval { $scenarios->run_for(100) } // $@;
+$scenarios->stop;
+END
+};
+
 subtest 'fork' => sub {
     is child( $LAUNCH . 'forked( sub { launch("auto") } )' ), '7 0 ', 'after loading';
     is child( $LAUNCH . 'launch("cpu"); forked( sub { launch("cpu") + sum( [ (1) x 1e6 ] ) } ); print launch("cpu")' ),

@@ -81,6 +81,9 @@ subtest 'a frame that dies' => sub {
     my $warnings = warnings_of sub {
         $scenarios->start;
         $scenarios->run_for(0.002) while !$has_run;
+        eval {
+            Heddle::kmeans( [ 1 .. 9 ], k => 2, method => 'lloyd', progress => sub (@) { die "other\n" } );
+        } or note $@;
         $error = eval { $scenarios->stop; 'none' } // $@;
     };
     like $warnings, qr/blind/, 'is warned of';

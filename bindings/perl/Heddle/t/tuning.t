@@ -76,6 +76,23 @@ subtest "a program's own candidates, and plan files" => sub {
     is_deeply( Heddle::Plan->read("$folder/c.json")->{choices}, Heddle::Plan->read( $plans[1] )->{choices}, 'a merge' );
 };
 
+subtest "a choice leaves the caller's data as it was" => sub {
+    my @output = ( 9_007_199_254_740_993, undef );
+    my $pick   = sub ($run) {
+        choose(
+            { name => 'mine' }, [ map { { implementation => $_ } } qw(a b) ],
+            run      => $run,
+            outputs  => [ \@output ],
+            selector => Heddle::Selector->new( policy => 'fastest' )
+        );
+    };
+    $pick->( sub (@) { @output = ( 1, 2 ) } );
+    like eval {
+        $pick->( sub (@) { @output = 1 .. 3 } );
+    } // $@, qr/from 2 elements to 3/, 'an output must keep its length';
+    is_deeply \@output, [ 9_007_199_254_740_993, undef ], 'in either case';
+};
+
 subtest 'the current selector serves the built-ins' => sub {
     my @names;
     Heddle::Selector->new( report => sub ($choice) { push @names, $choice->{point}{name} } )->make_current;

@@ -22,6 +22,14 @@ _new_string(uint64_t size)
   OUTPUT:
     RETVAL
 
+# Perl then never frees its memory, not even when its thread ends.
+void
+_abandon(SV* string)
+  CODE:
+    if (SvPOK(string) && !SvIsCOW(string)) {
+        SvLEN_set(string, 0);
+    }
+
 void
 _pack(AV* list, heddle_type type, text what)
   CODE:
@@ -95,7 +103,7 @@ queue(heddle_buffer* self)
     RETVAL
 
 void
-upload(heddle_buffer* self, SV* host)
+_upload(heddle_buffer* self, SV* host)
   ALIAS:
     _download = 1
   CODE:

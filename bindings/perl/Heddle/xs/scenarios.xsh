@@ -18,6 +18,7 @@ DESTROY(SV* self)
     const Handle* handle = find_handle(aTHX_ self, &scenarios_class);
     if (handle != NULL) {
         close_scenarios(handle->native);
+        take_thrown(aTHX_ &((Scenarios*)handle->native)->turn);
     }
 
 mortal

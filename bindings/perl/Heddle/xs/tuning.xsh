@@ -23,6 +23,8 @@ _use(optional_selector selector)
   CODE:
     check(aTHX_ heddle_use_selector(selector));
 
+MODULE = Heddle    PACKAGE = Heddle::Choose
+
 mortal
 _choose(SV* given_point, AV* given_candidates, SV* run, AV* given_outputs, SV* given)
   CODE:

@@ -100,19 +100,27 @@ each_host_route 'options reach the compilers, and the cache sees each change' =>
 
 use Inline CUDA => <<'CUDA', INC => "-I$ENV{OTHER}", LIBS => "-L$ENV{OTHER} -lextra", PREFIX => 'my_', BOOT => 'booted = 6000;';
 #include <the value.h>
+#include "beside.h"
+#include <angled.h>
 extern "C" int extra();
 int booted;
-int my_get() { return booted + extra() + OPTION + VALUE; }
+int my_get() { return booted + extra() + OPTION + VALUE + BESIDE + ANGLED; }
 CUDA
 print get();
 END
     };
     write_file( "$other/the value.h", "#define VALUE 1\n" );
+    write_file( "$folder/$_.h",       "#define \U$_\E 0\n" ) for qw(beside angled);
     is $run->(10), 6511, 'at first';
     unlike $run->( 10, PERL_INLINE_BUILD_NOISY => 1 ), qr/glue/, 'a later run builds nothing';
+    write_file( "$folder/beside.h", "#define BESIDE 1\n" );
+    is $run->(10), 6512, 'a header beside the script';
+    return if $route ne 'cpu';
     write_file( "$other/the value.h", "#define VALUE 2\n" );
-    is $run->(10), 6512, 'a header';
-    is $run->(20), 6522, 'an option' if $route eq 'cpu';
+    is $run->(10), 6513, 'one in an include folder';
+    write_file( "$other/angled.h", "#define ANGLED 1\n" );
+    is $run->(10), 6514, 'a new one that hides another';
+    is $run->(20), 6524, 'an option';
 };
 
 each_host_route "errors name the script's own lines" => sub ( $route, $folder ) {
@@ -125,6 +133,62 @@ int area() {
 }
 CUDA
 END
+};
+
+subtest 'sources and options as scripts have them' => sub {
+    my $folder = folder;
+    mkdir "$folder/sub" or die "Cannot make a folder: $!\n";
+    write_file( "$folder/sub/three.h", "#define THREE 3\n" );
+    write_file( "$folder/sub/file.cu", qq{#include "three.h"\nint line() { return __LINE__ * 10 + THREE; }\n} );
+    is script( $folder, <<'END' ), '4 12 1.5 1 1 23', 'bind';
+use Inline; use FindBin '$Bin';
+chdir $Bin;
+{
+    local *STDOUT;
+    open STDOUT, '>', \my $captured;
+    Inline->bind( cuda => <<'CUDA', ROUTE => 'cpu', NVCCFLAGS => '-std=c++11 -DN=1,X=2', CCFLAGSEX => '-arch sm_75 -fopenmp' );
+#include <cuda_fp16.h>
+#include <omp.h>
+#define MAKE(name) __global__ void name(__half* p) { *p = *p + *p; }
+#define n 4 // Not __device__.
+MAKE(twice)
+int four(void) { return n; }
+#if 0
+int gone() { return 0; }
+#endif
+__host__ __device__
+int both(int a) { return a * 10 + X; }
+double doubled(double x) {
+    __half* p;
+    cudaMallocManaged(&p, 2);
+    *p = __float2half(x);
+    twice<<<N, 1>>>(p);
+    cudaDeviceSynchronize();
+    return __half2float(*p);
+}
+int threads() { return omp_get_num_threads(); }
+__device__ int state = 1;
+int after_reset() {
+    int value = 2;
+    cudaMemcpyToSymbol(state, &value, sizeof value);
+    cudaDeviceReset();
+    cudaMemcpyFromSymbol(&value, state, sizeof value);
+    return value;
+}
+CUDA
+}
+Inline->bind( CUDA => 'sub/file.cu', ROUTE => 'cpu', USING => 'ParseRegExp' );
+print join ' ', four(), both(1), doubled(0.75), threads(), after_reset(), line();
+END
+};
+
+subtest 'a host function that Perl cannot call is named' => sub {
+    like script(
+        folder,
+        q{use Inline; Inline->bind( CUDA => '__global__ void k() {} void run(int* p) { k<<<1, 1>>>(); }', ROUTE => 'auto' )},
+        HEDDLE_DEVICE => 'cpu'
+        ),
+        qr/functions [ ] [(]run[)] .* typemap .* [(]status [ ] [1-9]/sx, 'and the script fails';
 };
 
 subtest 'what a GPU refuses, the CPU refuses' => sub {

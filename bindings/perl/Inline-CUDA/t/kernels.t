@@ -8,7 +8,7 @@ use Test::More;
 
 subtest 'each kernel becomes a sub, with no compiler' => sub {
     is script( folder, <<'END', PATH => '/nowhere' ), '12 24 36, 3, 8, kernels', 'and runs';
-use Inline CUDA => <<'CUDA', PREFIX => 'my_', CCFLAGSEX => '-DTHREE=3 -Wall', AUTO_INCLUDE => '#define FOUR 4';
+use Inline CUDA => <<'CUDA', PREFIX => 'my_', CCFLAGSEX => '-D THREE=3 -Wall', AUTO_INCLUDE => '#define FOUR 4';
 #define KERNEL __global__
 __host__ __device__ float product(float a, float b) { return a * b; }
 __global__ void saxpy(float a, const float* x, float* y, int n) {

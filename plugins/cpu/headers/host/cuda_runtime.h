@@ -23,10 +23,25 @@ inline cudaError_t cudaMemsetAsync(void* to, int byte, size_t bytes, cudaStream_
 }
 inline cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) { return cudaFree(pointer); }
 
-// Hints about a GPU's caches.
+// Hints that mean nothing on a CPU.
 inline cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache) { return cudaSuccess; }
 template <class T> cudaError_t cudaFuncSetCacheConfig(T*, cudaFuncCache) { return cudaSuccess; }
-template <class T> cudaError_t cudaFuncSetAttribute(T*, cudaFuncAttribute, int) { return cudaSuccess; }
+inline cudaError_t cudaSetDeviceFlags(unsigned) { return cudaSuccess; }
+inline cudaError_t cudaDeviceSetLimit(cudaLimit, size_t) { return cudaSuccess; }
+inline cudaError_t cudaHostRegister(void*, size_t, unsigned) { return cudaSuccess; }
+inline cudaError_t cudaHostUnregister(void*) { return cudaSuccess; }
+// Its last arguments differ between releases of CUDA.
+template <class... Rest> cudaError_t cudaMemPrefetchAsync(const void*, size_t, Rest...) { return cudaSuccess; }
+
+template <class T> cudaError_t cudaFuncSetAttribute(T*, cudaFuncAttribute attribute, int value) {
+    int most = 0;
+    cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+    return attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value > most ? cudaErrorInvalidValue : cudaSuccess;
+}
+template <class T> cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T, size_t = 0, int most = 0) {
+    *threads = most > 0 && most < 256 ? most : 256;
+    return cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
+}
 
 template <class T> cudaError_t cudaMalloc(T** pointer, size_t bytes) { return cudaMalloc((void**)pointer, bytes); }
 template <class T> cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t) {
@@ -62,6 +77,14 @@ template <class T> cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* f
 template <class T> cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
                                                     cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
+}
+template <class T> cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
+    return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
+}
+template <class T> cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
+    return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
 }
 template <class T> cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
                                                 size_t shared_bytes = 0, cudaStream_t stream = 0) {

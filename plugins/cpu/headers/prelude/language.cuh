@@ -29,6 +29,12 @@
 
 // With no debug information of its own, an inlined helper is reported at the line that calls it.
 #define __HEDDLE_INLINE inline __attribute__((device, always_inline, nodebug))
+// For the conversions of half and bfloat16, which host code uses to fill its arrays.
+#ifdef __HEDDLE_HOST_CODE__
+#define __HEDDLE_ANYWHERE __HEDDLE_INLINE __attribute__((host))
+#else
+#define __HEDDLE_ANYWHERE __HEDDLE_INLINE
+#endif
 // For what a constant's initialiser may call: Clang takes that for host code.
 #define __HEDDLE_CONSTEXPR constexpr __attribute__((host, device, always_inline, nodebug))
 // For what a source may define too, as NVRTC lets it. The condition makes this one distinct, and the one that is

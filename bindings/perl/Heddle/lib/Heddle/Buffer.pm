@@ -10,6 +10,10 @@ use Heddle::Common 'readers';
 
 readers(qw(type count element_size address));
 
+sub upload ( $self, $array ) {
+    return $self->_upload( Heddle::PDL::with_nans( $array, $self->type, 'an upload' ) );
+}
+
 sub to_packed ($self) {
     my $info = $self->info;
     return $self->download( Heddle::Packed->allocate( Heddle::Packed::type_in($info), $info->{count} ) );

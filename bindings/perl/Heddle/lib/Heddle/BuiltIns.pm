@@ -55,13 +55,20 @@ sub dot ( $x, $y, %options ) {
     return _dot( queue_for($place), $x, $y, $placement );
 }
 
+# Any number but 0 lets its cell count.
+sub _as_bytes ($mask) {
+    return [ map { $_ > 0 || $_ < 0 ? 1 : 0 } Heddle::Packed->of( $mask, 'float64', 'mask' )->to_array->@* ]
+        if ref $mask eq 'ARRAY';
+    return $mask                  if !is_a( $mask, 'PDL' );
+    $mask = $mask->setbadtoval(0) if $mask->badflag;
+    return $mask->type->ioname eq 'byte' ? $mask : ( $mask != 0 )->byte;
+}
+
 # Gives the values, the mask and the no-data value as the library takes them.
 sub _cells ( $what, $values, $mask, $nodata ) {
     my $typed = _typed( $values, 'float64', $what );
     $nodata //= $NAN if ref $values eq 'ARRAY' && $typed->{undefined};
-    $mask = [ map { $_ ? 1 : 0 } @$mask ] if ref $mask eq 'ARRAY';
-    $mask = ( $mask != 0 )->setbadtoval(0)->byte
-        if is_a( $mask, 'PDL' ) && ( $mask->badflag || $mask->type->ioname ne 'byte' );
+    $mask = _as_bytes($mask);
     if ( _has_bad($values) && !defined $nodata ) {
         $nodata = Heddle::PDL::bad_value($values);
     }
@@ -98,6 +105,7 @@ sub kmeans ( $values, %options ) {
     my $zones = _kmeans( queue_for($place), @cells, $room, code_or_undef( $progress, 'progress' ), \%options );
     $zones->@{qw(labels labels_are_listed)}
         = ( $room, ( ref $labels || ref $values ) eq 'ARRAY' );
+    Heddle::PDL::mark_unlabelled($room) if is_a( $room, 'PDL' );
     bless $zones, 'Heddle::Clusters';
     @$labels = $zones->labels->@* if ref $labels eq 'ARRAY';
     return $zones;

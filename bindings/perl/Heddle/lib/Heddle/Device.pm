@@ -30,7 +30,7 @@ sub groups ( $self, %options ) {
     return $self->_groups( only_options( 'groups', \%options, 'finest' ) );
 }
 
-sub split ( $self, %options ) {    ## no critic (ProhibitBuiltinHomonyms)
+sub split ( $self, %options ) {
     return $self->_split( \%options )->@*;
 }
 

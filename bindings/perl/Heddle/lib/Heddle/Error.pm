@@ -17,10 +17,11 @@ my @STATUSES = qw(ok argument no_device no_compiler compile not_found out_of_mem
 
 sub status  ($self) { return $self->{status} }
 sub message ($self) { return $self->{message} }
-sub log     ($self) { return $self->{log} }       ## no critic (ProhibitBuiltinHomonyms)
+sub log     ($self) { return $self->{log} }
 
 sub as_string ($self) {
-    return $self->{message} =~ s/[.]?\z/ at $self->{file} line $self->{line}.\n/r;
+    my $place = $self->{line} ? "$self->{file} line $self->{line}" : $self->{file};
+    return $self->{message} =~ s/[.]?\z/ at $place.\n/r;
 }
 
 # How many calls lie between the sub that asks and the user's code.

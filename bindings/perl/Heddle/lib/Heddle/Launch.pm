@@ -8,40 +8,59 @@ use experimental 'signatures';
 
 use Heddle::Common 'is_a';
 use List::Util 'first';
-use Scalar::Util 'refaddr';
+use Scalar::Util qw(refaddr weaken);
+
+# The launch that still owes each host array its results.
+my %writer_of;
+
+sub _identity ($array) {
+    return refaddr( is_a( $array, 'Heddle::Packed' ) ? $array->{string} : $array );
+}
 
 # The caller has prepared the launch, so that a refusal speaks of its own arrays.
 sub new ( $class, $kernel, $shape, $arguments, $enqueue ) {
     my $parameters = $kernel->parameters;
-    my ( %copies, @results );
+    my ( %copies, %results );
     my @passed = @$arguments;
     for my $index ( grep { $parameters->[$_]{is_pointer} } keys @passed ) {
         my ( $array, $parameter ) = ( $passed[$index], $parameters->[$index] );
         next if ref $array ne 'ARRAY' && !is_a( $array, 'Heddle::Packed' ) && !is_a( $array, 'PDL' );
-        my $packed   = Heddle::Packed->of( $array, Heddle::Packed::type_in($parameter), 'argument ' . ( $index + 1 ) );
-        my $identity = refaddr( is_a( $array, 'Heddle::Packed' ) ? $array->{string} : $array );
-        $passed[$index] = $copies{$identity} //= $packed->copy;
-        push @results, [ $passed[$index], $array ] if !$parameter->{is_const};
+        my $identity = _identity($array);
+        $writer_of{$identity}->wait if $writer_of{$identity};
+        my $packed = Heddle::Packed->of( $array, Heddle::Packed::type_in($parameter), 'argument ' . ( $index + 1 ) );
+        $passed[$index]     = $copies{$identity} //= $packed->copy;
+        $results{$identity} = [ $array, $passed[$index], $packed ] if !$parameter->{is_const};
     }
     $enqueue->(@passed);
     my $buffer = first { is_a( $_, 'Heddle::Buffer' ) } @passed;
     my $queue  = $shape->{queue} // ( $buffer // $kernel->device )->queue;
     my @memory = map { $_->{string} } values %copies;
-    return bless { queue => $queue, results => \@results, memory => \@memory, process => $$ }, $class;
+    my $self   = bless { queue => $queue, results => \%results, memory => \@memory, process => $$ }, $class;
+    weaken( $writer_of{$_} = $self ) for keys %results;
+    return $self;
 }
 
-sub wait ($self) {    ## no critic (ProhibitBuiltinHomonyms)
+sub wait ($self) {
     my $queue = delete $self->{queue} or return;
+    delete @writer_of{ keys $self->{results}->%* };
     $queue->wait;
-    $_->[0]->copy_to( $_->[1] ) for $self->{results}->@*;
+    _store(@$_) for values $self->{results}->%*;
+    return;
+}
+
+# A Perl array gets only the elements that the kernel changed.
+sub _store ( $array, $after, $before ) {
+    return $after->copy_to($array) if ref $array ne 'ARRAY';
+    my ( $values, $size ) = ( $after->to_array, $after->element_size );
+    my $changes = $after->string ^. $before->string;
+    $array->[$_] = $values->[$_] for grep { substr( $changes, $_ * $size, $size ) =~ tr/\0//c } keys @$values;
     return;
 }
 
 # The library writes the copies at the queue's next wait, whoever calls that.
 sub DESTROY ($self) {
-    state @kept;
     if ( ${^GLOBAL_PHASE} eq 'DESTRUCT' || $self->{process} != $$ ) {
-        push @kept, $self->{memory};
+        Heddle::Packed::_abandon($$_) for exists $self->{queue} ? $self->{memory}->@* : ();
     }
     elsif ( $self->{memory}->@* ) {
         local $@ = undef;
@@ -51,5 +70,10 @@ sub DESTROY ($self) {
 }
 
 sub CLONE_SKIP (@) { return 1 }
+
+sub CLONE (@) {
+    %writer_of = ();
+    return;
+}
 
 1;

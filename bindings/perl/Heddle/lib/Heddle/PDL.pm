@@ -6,7 +6,7 @@ use v5.28;
 use warnings;
 use experimental 'signatures';
 
-use Heddle::Common 'refuse';
+use Heddle::Common qw(is_a refuse);
 
 my %TYPES = (
     sbyte     => 'int8',
@@ -22,18 +22,22 @@ my %TYPES = (
     double    => 'float64',
 );
 
+sub _is_copied ($ndarray) {
+    return $ndarray->trans_parent || $ndarray->donttouch;
+}
+
 sub _empty_like ($ndarray) {
     my $name = $ndarray->type->ioname;
     my $type = $TYPES{$name} // refuse("Heddle has no type for an ndarray of $name. Convert it, as with ->double.");
     return Heddle::Packed->new( $type, \( my $none = q{} ) );
 }
 
-# A view, such as a slice, has no memory of its own that its parent follows, so it is copied.
+# PDL lends neither the memory of a view, such as a slice, nor that of a mapped file. Those are copied.
 sub as_packed ($ndarray) {
     state @empty_by_type;
     my $empty = $empty_by_type[ $ndarray->get_datatype ] //= _empty_like($ndarray);
     return $empty if $ndarray->nelem == 0;
-    my $holder = $ndarray->trans_parent ? $ndarray->copy : $ndarray;
+    my $holder = _is_copied($ndarray) ? $ndarray->copy : $ndarray;
     return bless { %$empty, string => $holder->get_dataref, ndarray => $ndarray, holder => $holder }, ref $empty;
 }
 
@@ -41,7 +45,7 @@ sub as_packed ($ndarray) {
 sub take_result ($packed) {
     my ( $ndarray, $holder ) = $packed->@{qw(ndarray holder)};
     $holder->upd_data;
-    if ( $ndarray->trans_parent ) {
+    if ( _is_copied($ndarray) ) {
         $ndarray .= $holder;
     }
     elsif ( $ndarray->trans_children ) {
@@ -51,24 +55,36 @@ sub take_result ($packed) {
     return;
 }
 
-# undef unless it has one element, which is not bad.
+# Not by sclr, which leaks in PDL 2.081. A bad value is the string "BAD".
 sub as_number ($ndarray) {
-    return $ndarray->nelem == 1 && $ndarray->isgood->sclr ? $ndarray->sclr : undef;
+    return $ndarray->nelem == 1 ? ( $ndarray->list )[0] : undef;
 }
 
 sub bad_value ($ndarray) {
     my $value = $ndarray->badvalue;
     return $value if !ref $value;
     $value->badflag(0);
-    return $value->sclr;
+    return as_number($value);
 }
 
-# Of bytes, with 255 as the bad value.
-sub new_labels ($cells) {
-    my $labels = PDL->new_from_specification( PDL::byte(), $cells->dims );
+# Outside its ndarray, a bad value would pass for a number. `$type` is the one that it is to have, if that is known.
+sub with_nans ( $array, $type, $what ) {
+    return $array if !is_a( $array, 'PDL' ) || !$array->badflag || !as_number( $array->nbad );
+    my $name = ( Heddle::Packed::element( $type // as_packed($array)->type ) )[0];
+    refuse("The ndarray for $what has bad values, which $name cannot hold. Give them a number with setbadtoval.")
+        if $name !~ /float/;
+    my $copy = $array->type->integer ? $array->convert( $name eq 'float32' ? PDL::float() : PDL::double() ) : $array;
+    return $copy->setbadtonan;
+}
+
+sub mark_unlabelled ($labels) {
     $labels->badflag(1);
-    $labels->badvalue(255);
-    return $labels;
+    $labels->badvalue( $labels->type->ioname eq 'byte' ? 255 : -1 );
+    return;
+}
+
+sub new_labels ($cells) {
+    return PDL->new_from_specification( PDL::byte(), $cells->dims );
 }
 
 1;

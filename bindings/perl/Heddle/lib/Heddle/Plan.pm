@@ -8,7 +8,7 @@ use experimental 'signatures';
 
 use Heddle::Common qw(from_json only_options);
 
-sub read ( $class, $path ) {    ## no critic (ProhibitBuiltinHomonyms)
+sub read ( $class, $path ) {
     return from_json( _read($path) );
 }
 

@@ -17,7 +17,7 @@ sub upload ( $self, $array, %options ) {
     my ($type) = only_options( 'upload', \%options, 'type' );
     refuse(q{An upload of a Perl array needs the type of its elements, as in type => 'float32'.})
         if ref $array eq 'ARRAY' && !defined $type;
-    my $packed = Heddle::Packed->of( $array, $type, 'an upload' );
+    my $packed = Heddle::Packed->of( Heddle::PDL::with_nans( $array, $type, 'an upload' ), $type, 'an upload' );
     my $buffer = $self->buffer( $type // Heddle::Packed::type_in( $packed->info ), $packed->count );
     $buffer->upload($packed);
     return $buffer;

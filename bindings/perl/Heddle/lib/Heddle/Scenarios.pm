@@ -13,7 +13,7 @@ use Scalar::Util 'looks_like_number';
 sub new ( $class, $device, %options ) {
     my $progress = code_or_undef( delete $options{progress}, 'progress' );
     my $self     = _new( $device, $progress, \%options );
-    $self->@{qw(progress selector)} = ( $progress, $options{selector} // Heddle::Selector->current );
+    $self->@{qw(progress selector)} = ( $progress, Heddle::Selector->serving( $options{selector} ) );
     return $self;
 }
 

@@ -14,7 +14,7 @@ sub new ( $class, $device, $source, $is_file, $options ) {
     refuse('Expected parameters => [NAME => [VALUES], ...] for tunable.')
         if ref $parameters ne 'ARRAY' || @$parameters % 2;
     my $self = _new( $device, $source, $is_file, $parameters, $compiling // {}, $options );
-    $self->@{qw(device selector)} = ( $device, $options->{selector} // Heddle::Selector->current );
+    $self->@{qw(device selector)} = ( $device, Heddle::Selector->serving( $options->{selector} ) );
     return $self;
 }
 

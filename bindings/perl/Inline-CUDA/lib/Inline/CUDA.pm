@@ -21,7 +21,24 @@ my %latest;
 
 # With no suffix, Inline leaves the cache to `load`. Its own would miss a changed option or include.
 sub register (@) {
-    return { language => 'CUDA', type => 'interpreted', suffix => q{} };
+    return { language => 'CUDA', aliases => [qw(Cuda cuda)], type => 'interpreted', suffix => q{} };
+}
+
+# USING replaces this for one source. Inline cannot put an inherited one back.
+sub get_parser ($self) {
+    return $self->SUPER::get_parser;
+}
+
+# Inline looks for the parsers' short names under the language's.
+for my $name (qw(RecDescent RegExp Pegex)) {
+    my $parser = "Inline::C::Parser::$name";
+    $INC{"Inline/CUDA/Parser/$name.pm"} = __FILE__;    ## no critic (RequireLocalizedPunctuationVars)
+    no strict 'refs';                                  ## no critic (ProhibitNoStrict)
+    *{"Inline::CUDA::Parser::${name}::register"}   = sub (@) { return { overrides => ['get_parser'] } };
+    *{"Inline::CUDA::Parser::${name}::get_parser"} = sub ($self) {
+        require( $parser =~ s{::}{/}gr . '.pm' );
+        return $parser->can('get_parser')->($self);
+    };
 }
 
 sub validate ( $self, %given ) {
@@ -50,24 +67,26 @@ sub load ($self) {
     return;
 }
 
-sub script_folder ($self) {
-    require FindBin;
-    return $FindBin::Bin;    ## no critic (ProhibitPackageVars)
-}
-
 sub _bind ($self) {
-    return $self->{binding} //= do {
+    return $self->{binding} if $self->{binding};
+    my $error;
+    {
+        # A die must not pass this, which would undo the exit status that it sets.
         local ( $_, $@, $?, $! );    ## no critic (RequireInitializationForLocalVars)
-        my $source = Inline::CUDA::Source->new($self);
-        $self->_bind_host_code($source) // $self->_bind_kernels($source);
-    };
+        $self->{binding} = eval {
+            my $source = Inline::CUDA::Source->new($self);
+            $self->_bind_host_code($source) // $self->_bind_kernels($source);
+        };
+        $error = $@;
+    }
+    return $self->{binding} // die $error;    ## no critic (RequireCarping)
 }
 
 sub _bind_host_code ( $self, $source ) {
     my $asked = $self->{options}{ROUTE};
     return if $asked eq 'kernels';
     my $binding;
-    if (   $source->may_have_host_functions
+    if (   $source->host_functions
         || $self->{ILSM}{XSMODE}
         || $self->{ILSM}{AUTOWRAP}
         || $self->{ILSM}{XS}{BOOT} )
@@ -91,7 +110,17 @@ sub _bind_kernels ( $self, $source ) {
         = $self->{options}{ROUTE} eq 'kernels'
         ? 'ROUTE asks for it'
         : 'the source has no host function that Perl can call';
-    return { route => 'kernels', reason => $reason, Inline::CUDA::Kernels::bind_all( $self, $source ) };
+    my %bound = eval { Inline::CUDA::Kernels::bind_all( $self, $source ) };
+    return { route => 'kernels', reason => $reason, %bound } if %bound;
+    my ( $error, @unbound ) = ( $@, $source->host_functions );
+    die $error if !@unbound || !ref $error || $self->{options}{ROUTE} ne 'auto';    ## no critic (RequireCarping)
+    return Heddle::Error::fail(
+        $error->status,
+        "Perl cannot call any of the host functions (@unbound), since each is static or has a type that no typemap knows. "
+            . 'So the source was taken for kernels alone. '
+            . $error->message,
+        $error->log
+    );
 }
 
 sub _binding_for ($name) {

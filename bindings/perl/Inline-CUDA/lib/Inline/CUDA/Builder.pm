@@ -10,34 +10,51 @@ use Config;
 use Heddle::Error;
 use Inline::CUDA::Command 'run';
 
-sub new ( $class, $inline ) {
-    return bless { inline => $inline, options => $inline->{options} }, $class;
+sub new ( $class, $inline, $source ) {
+    return bless { inline => $inline, source => $source, options => $inline->{options} }, $class;
 }
 
 sub heading ($self) { return q{} }
 
 sub before_loading ($self) { return }
 
-# Changes when one of these programs or libraries is replaced.
-sub stamps ( $self, @files ) {
-    return map { join q{ }, $_, ( stat $_ )[ 7, 9 ] } grep { -f } @files;
-}
-
 sub compile_flags ($self) {
-    my $options = $self->{options};
-    my $script  = $self->{inline}->script_folder;
+    my @folders = map { ( '-iquote', $_, '-idirafter', $_ ) } $self->{source}->folders;
 
     # Of Perl's own flags, those that its headers depend on. The rest suit only the C compiler that built it.
     my @perls = grep { /\A (?: -[DU] | -f(?:wrapv|no-strict-aliasing) \z )/x } split q{ }, $Config{ccflags};
-    return ( '-O2', '-fPIC', @perls, $options->words(qw(OPTIMIZE CCFLAGS CCFLAGSEX CPPFLAGS INC)),
-        '-iquote', $script, '-idirafter', $script, '-isystem', "$Config{archlibexp}/CORE" );
+
+    # Where version 0.16, if it is still installed, has its helper files.
+    push @folders,
+        map { ( '-idirafter', $_ ) } grep { -d } map { "$_/auto/share/dist/Inline-CUDA/C" } grep { !ref } @INC;
+    return ( '-O2', '-fPIC', @perls, $self->{options}->compiler_flags,
+        @folders, '-isystem', "$Config{archlibexp}/CORE" );
 }
 
 sub link_flags ($self) {
     my @words = $self->{options}->words(qw(LDDLFLAGS LDDLFLAGSEX LDFLAGSEX MYEXTLIB LIBS));
 
-    # As MakeMaker does, so that a library is found again when the script runs.
-    return ( @words, map { /\A-L(.+)/s ? ( '-Xlinker', "-rpath=$1" ) : () } @words );
+    push @words, '-fopenmp' if grep { $_ eq '-fopenmp' } $self->{options}->compiler_flags;
+
+    # A library is found again when the script runs, as with MakeMaker. A function is never taken from an earlier binding.
+    return ( '-Wl,-Bsymbolic', @words, map { /\A-L(.+)/s ? ( '-Xlinker', "-rpath=$1" ) : () } @words );
+}
+
+# The files that would change the library if they changed or appeared, beside the headers that were read.
+sub other_inputs ( $self, @headers ) {
+    my @folders   = ( $self->{source}->folders, map { /\A -(?:I|isystem) (.+)/sx } $self->{options}->compiler_flags );
+    my @words     = $self->link_flags;
+    my @libraries = map { ( "lib$_.a", "lib$_.so" ) } map { /\A-l(.+)/s } @words;
+    my @inputs = ( $self->programs, ( grep { /\A[^-]/ && -f } @words ), map { "$_/typemap" } $self->{source}->folders );
+    for my $folder ( map { /\A-L(.+)/s } @words ) {
+        push @inputs, map { "$folder/$_" } @libraries;
+    }
+    for my $folder (@folders) {
+        for my $name ( map { m{\A\Q$folder\E/(.+)}s } @headers ) {
+            push @inputs, map { "$_/$name" } @folders;
+        }
+    }
+    return @inputs;
 }
 
 sub note ( $self, $text ) {

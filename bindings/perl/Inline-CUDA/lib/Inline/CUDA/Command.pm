@@ -21,12 +21,18 @@ sub find_program ( $name, @more_folders ) {
     return $path && File::Spec->rel2abs($path);
 }
 
-# Gives whether it succeeded, and all that it printed.
-sub run ( $program, $first, @rest ) {
-    require IPC::Open3;
+# Gives whether it succeeded, and all that it printed. IPC::Open3 would go by the script's STDOUT, wherever that leads.
+sub run ( $program, @arguments ) {
+    require POSIX;
     local $SIG{CHLD} = 'DEFAULT';
     local $/ = undef;
-    my $process = IPC::Open3::open3( my $input, my $output, undef, $program, $first, @rest );
+    pipe my $output, my $input or die "Cannot start $program: $!\n";
+    my $process = fork // die "Cannot start $program: $!\n";
+    if ( $process == 0 ) {
+        my $descriptor = POSIX::dup( fileno $input );
+        POSIX::dup2( $descriptor, $_ ) for 1, 2;
+        exec {$program} $program, @arguments or POSIX::_exit(127);
+    }
     close $input or die "Cannot start $program: $!\n";
     binmode $output;
     my $text = <$output> // q{};

@@ -18,8 +18,13 @@ sub _beside_heddle ($name) {
     return dirname( Heddle::Native::library() ) . "/$name";
 }
 
+# Messages from kernels have the script's lines.
 sub identity ($self) {
-    return $ENV{HEDDLE_CHECK}, $self->stamps( map { _beside_heddle($_) } qw(libheddle-cpu.so libheddle-cudart.so) );
+    return $ENV{HEDDLE_CHECK}, $self->{source}{line}, $self->programs;
+}
+
+sub programs ($self) {
+    return map { _beside_heddle($_) } qw(libheddle-cpu.so libheddle-cudart.so);
 }
 
 sub before_loading ($self) {
@@ -36,13 +41,11 @@ sub build ( $self, $folder ) {
 
     # Clang would take the newest GCC, even one with no C++ library.
     my ( undef, $libgcc ) = run( @linker, '-print-libgcc-file-name' );
-    my @flags = (
-        '-Wno-duplicate-decl-specifier',
-        $self->compile_flags, $libgcc =~ m{\A(.+)/libgcc[.]a$} ? "--gcc-install-dir=$1" : ()
-    );
-    for ( $options->portable_nvcc_flags ) {
-        push @flags, $_ eq '--fmad=false' ? '-ffp-contract=off' : /\A (?: -[DUI] | -include | --std= )/x ? $_ : ();
-    }
+    my @flags = ( '-Wno-duplicate-decl-specifier', $libgcc =~ m{\A(.+)/libgcc[.]a$} ? "--gcc-install-dir=$1" : () );
+
+    # Heddle's headers need C++14. Clang's OpenMP has a library of its own, and without it each region has one thread.
+    push @flags, grep { !/\A (?: -fopenmp | -std=\w+[+][+](?:98|03|0x|11) ) \z/x } $self->compile_flags;
+    push @flags, '-ffp-contract=off' if grep { $_ eq '--fmad=false' } $options->arithmetic_flags;
     $self->note("Heddle's Clang: @flags\n");
     my $report = Heddle->compile_host_code(
         "$folder/glue.cu", "$folder/glue.o",

@@ -13,21 +13,21 @@ use Heddle::Error;
 use Inline::CUDA::Command qw(read_file write_file);
 use Inline::CUDA::Cpu;
 use Inline::CUDA::Nvcc;
+use List::Util 'uniq';
 use Time::HiRes ();
 
 sub new ( $class, $inline, $source, $route ) {
-    my $builder = ( $route eq 'nvcc' ? 'Inline::CUDA::Nvcc' : 'Inline::CUDA::Cpu' )->new($inline);
+    my $builder = ( $route eq 'nvcc' ? 'Inline::CUDA::Nvcc' : 'Inline::CUDA::Cpu' )->new( $inline, $source );
     my $self    = bless { inline => $inline, source => $source, builder => $builder }, $class;
-
-    # Not the source's place in the script, or each edit of the Perl above it would cost a build.
-    my @inputs = (
+    my @inputs  = (
         $route,
         Inline::CUDA->VERSION,
         Heddle->VERSION,
         @Config{qw(version archname)},
         $source->{text},
         $inline->{API}{pkg},
-        $inline->script_folder,
+        $source->{file},
+        $source->folders,
         { $inline->{options}->%*, is_noisy => 0 },
         $inline->{STRUCT},
         $inline->{ILSM}->@{qw(AUTO_INCLUDE AUTOWRAP XSMODE XS MAKEFILE)},
@@ -48,7 +48,7 @@ sub _digest ($value) {
 }
 
 sub _fingerprint (@files) {
-    return md5_hex( map { md5_hex( read_file($_) // 'absent' ) } @files );
+    return md5_hex( map { join q{ }, ( Time::HiRes::stat($_) )[ 7, 9 ], q{;} } @files );
 }
 
 # Gives the names of the subs, or undef if the source has nothing to bind.
@@ -84,8 +84,8 @@ sub _build ($self) {
     my $work   = File::Temp->newdir( 'inline-cuda-XXXXXXXX', TMPDIR => 1 );
     my $glue   = Inline::CUDA::Glue::generate( $inline, $self->{source}, $self->{builder}->heading, "$work" ) // return;
     $self->_keep_sources("$work") if !$inline->{API}{cleanup};
-    my @files = ( $self->{builder}->build("$work"), $glue->{typemaps}->@*, $inline->{options}->words('MYEXTLIB') );
-    @files = grep { !/\A\Q$work\E/ } @files;
+    my @headers = grep { !/\A\Q$work\E/ } $self->{builder}->build("$work");
+    my @files   = uniq @headers, $self->{builder}->other_inputs(@headers), $glue->{typemaps}->@*;
 
     # A file that changed during the build may not be the one that was compiled, so no later run may find this library.
     my $library = $self->_library_for(@files);

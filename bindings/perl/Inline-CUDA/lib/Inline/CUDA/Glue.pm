@@ -12,11 +12,9 @@ use Inline::CUDA::Command qw(run write_file);
 # Perl's headers turn assert off, and have short names that would rename members of the C++ library.
 my $BEFORE_PERL = qq{#pragma push_macro("NDEBUG")\n};
 my $AFTER_PERL  = <<'END';
-#ifdef __CUDA_ARCH__
 #pragma pop_macro("NDEBUG")
 #undef assert
 #include <assert.h>
-#endif
 #undef do_open
 #undef do_close
 #undef seed

@@ -10,15 +10,16 @@ use Heddle::Error;
 
 sub bind_all ( $inline, $source ) {
     my $options = $inline->{options};
-    my @flags   = grep { /\A-[DUI]./ } $options->words(qw(INC CCFLAGS CCFLAGSEX CPPFLAGS));
+    my @flags   = map { s/\A-isystem/-I/r =~ s/\A-include/--pre-include=/r =~ s/\A-std=gnu/-std=c/r }
+        grep { /\A -(?: [DUI] | isystem | include | std= )/x } $options->compiler_flags;
 
     # Inline::C has put Perl's own headers among those that the options ask for.
     my $heading = $inline->{ILSM}{AUTO_INCLUDE} =~ s/^[#]include [ ] "(?:EXTERN|perl|XSUB|INLINE)[.]h"$//gmxr;
     my $module  = Heddle->compile(
         $heading . $source->placed_text,
-        name  => $inline->{API}{script},
-        flags => [ @flags, map { /\A-include(.*)/s ? "--pre-include=$1" : $_ } $options->portable_nvcc_flags ],
-        include_folders => [ $inline->script_folder ],
+        name            => $inline->{API}{script},
+        flags           => [ @flags, $options->arithmetic_flags ],
+        include_folders => [ $source->folders ],
     );
     print {*STDERR} $module->log if $options->{is_noisy};
     my $prefix = $inline->{ILSM}{XS}{PREFIX} // q{};

@@ -14,9 +14,13 @@ use Inline::CUDA::Command qw(read_file write_file);
 use Inline::CUDA::Machine;
 use List::Util 'uniq';
 
+# Not the source's line, or each edit of the Perl above it would cost a slow build.
 sub identity ($self) {
-    return @ENV{qw(NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN)},
-        $self->stamps( Inline::CUDA::Machine::nvcc( $self->{options} ) );
+    return @ENV{qw(NVCC_PREPEND_FLAGS NVCC_APPEND_FLAGS NVCC_CCBIN)}, $self->programs;
+}
+
+sub programs ($self) {
+    return ( Inline::CUDA::Machine::nvcc( $self->{options} ) )[0];
 }
 
 sub heading ($self) {
@@ -73,9 +77,9 @@ sub _in_file ( $name, @words ) {
     return ( '-Xcompiler', "\@$name.flags" );
 }
 
-# The preprocessor marks each file that it enters with a 1, and adds a 3 for one of the system's.
+# The preprocessor marks each file that it enters with a 1.
 sub _headers_in ($preprocessed) {
-    return map { s/\\(.)/$1/gr } read_file($preprocessed) =~ m{^ [#] [ ] \d+ [ ] "(/.*)" [ ] 1 $}gmx;
+    return map { s/\\(.)/$1/gr } read_file($preprocessed) =~ m{^ [#] [ ] \d+ [ ] "(/.*)" [ ] 1 \b}gmx;
 }
 
 1;

@@ -14,6 +14,15 @@ my @TOOLS = qw(CC CXX LD NVCC NVLD);
 my @PATHS = qw(INC LIBS MYEXTLIB);
 my @FLAGS = qw(CCFLAGS CCFLAGSEX CPPFLAGS OPTIMIZE LDDLFLAGS LDDLFLAGSEX LDFLAGSEX NVCCFLAGS NVLDFLAGS);
 
+my %LONG_NAMES
+    = ( '--define-macro' => '-D', '--undefine-macro' => '-U', '--include-path' => '-I', '--pre-include' => '-include' );
+my $TAKES_VALUE = join q{|},
+    qw(arch code gencode gpu-architecture gpu-code generate-code Xcompiler compiler-options Xptxas
+    ptxas-options maxrregcount fmad ftz prec-div prec-sqrt rdc ccbin compiler-bindir std);
+my $NVCCS_OWN
+    = qr/\A --? (?: (?:$TAKES_VALUE)= | use_fast_math | lineinfo | G\z | expt- | extended-lambda | allow-unsupported
+    | forward-unknown | Wno-deprecated-gpu )/x;
+
 # Takes its own out of `$given`.
 sub new ( $class, $inline, $given ) {
     my %options = ( _configuration( delete $given->{CONFIGURATION_FILE} ), %$given );
@@ -25,9 +34,10 @@ sub new ( $class, $inline, $given ) {
     # CUDA is C++ in either case.
     refuse(qq{Expected c or c++ for HOST_CODE_LANGUAGE, but received "$options{HOST_CODE_LANGUAGE}".})
         if ( $options{HOST_CODE_LANGUAGE} // 'c' ) !~ /\A (?:c|cpp|c[+][+]) \z/xi;
-    $self->{$_} = [ map { _words($_) } _items( $options{$_} ) ]      for @FLAGS;
-    $self->{$_} = [ map { _path_words($_) } _items( $options{$_} ) ] for @PATHS;
-    $self->{$_} = _tool( $_, $options{$_} )                          for @TOOLS;
+    $self->{$_} = [ _joined( map { _words($_) } _items( $options{$_} ) ) ]      for @FLAGS;
+    $self->{$_} = [ _joined( map { _path_words($_) } _items( $options{$_} ) ) ] for @PATHS;
+    $self->_sort_nvcc_flags;
+    $self->{$_} = _tool( $_, $options{$_} ) for @TOOLS;
     $self->_take_compiler_folder( $options{HOST_COMPILER_BINDIR} );
     $self->{is_noisy} = $ENV{PERL_INLINE_BUILD_NOISY} // $inline->{CONFIG}{BUILD_NOISY};
 
@@ -40,12 +50,13 @@ sub new ( $class, $inline, $given ) {
 }
 
 sub _configuration ($path) {
-    return if !defined $path;
+    return if ( $path // q{} ) !~ /\S/;
     my $text = read_file($path) // refuse("The CONFIGURATION_FILE $path cannot be read: $!.");
     my ( %options, $number );
     for my $line ( split /\r\n?|\n/, $text =~ s/\A\xEF\xBB\xBF//r ) {
         $number++;
-        next if $line =~ /\A \s* (?: [#] | \z )/ax;
+        $line =~ s/(?<!\S)[#].*//a;
+        next if $line !~ /\S/a;
         my ( $key, $value ) = $line =~ /\A \s* ([\w-]+) \s* = \s* (.*?) \s* \z/ax
             or refuse("Expected KEY=VALUE in line $number of the CONFIGURATION_FILE $path.");
         $options{ uc $key } = $value if length $value;
@@ -70,17 +81,44 @@ sub _words ($text) {
 sub _path_words ($text) {
     my $exists = sub ($word) { $word !~ /\n/ && -e $word =~ s/\A-[IL]//r };
     my @parts  = $exists->($text) ? $text : split /\s+(?=-)/a, $text =~ s/\A\s+|\s+\z//agr;
-    my @words
-        = ( grep { /["']/ && !$exists->($_) } @parts ) ? _words($text) : map { $exists->($_) ? $_ : _words($_) } @parts;
+    return _words($text) if grep { /["']/ && !$exists->($_) } @parts;
+    return map                   { $exists->($_) ? $_ : _words($_) } @parts;
+}
+
+# Makes one word of a flag and its value, and makes paths absolute, since compilers run in another folder.
+sub _joined (@words) {
     my @joined;
     while ( defined( my $word = shift @words ) ) {
-        $word .= shift(@words) // q{} if $word =~ /\A-[IL]\z/;
-
-        # Compilers run in another folder.
-        my ( $flag, $path ) = $word =~ /\A (-[IL] | (?!-)) (.+) \z/sx;
+        $word = $LONG_NAMES{$1} . $2 if $word =~ /\A (--[a-z-]+) =? (.*) \z/sx && $LONG_NAMES{$1};
+        $word .= shift(@words) // q{}            if $word =~ /\A -(?: [DUIL] | isystem | include ) \z/x;
+        $word .= q{=} . ( shift(@words) // q{} ) if $word =~ /\A --? $TAKES_VALUE \z/x;
+        my ( $flag, $path ) = $word =~ /\A ( -[IL] | -isystem | -include | (?!-) ) (.+) \z/sx;
         push @joined, defined $path && -e $path ? $flag . File::Spec->rel2abs($path) : $word;
     }
     return @joined;
+}
+
+# Scripts give nvcc's flags and the host compiler's under either option. Afterwards NVCCFLAGS has only nvcc's own.
+sub _sort_nvcc_flags ($self) {
+    my @nvcc = $self->words('NVCCFLAGS');
+    for my $name (qw(CCFLAGS CCFLAGSEX)) {
+        push @nvcc, grep { /$NVCCS_OWN/ } $self->words($name);
+        $self->{$name} = [ grep { !/$NVCCS_OWN/ } $self->words($name) ];
+    }
+    $self->{NVCCFLAGS} = [];
+    for my $flag (@nvcc) {
+        if ( my ($for_host) = $flag =~ /\A (?:-Xcompiler|--compiler-options) = (.*)/sx ) {
+            push $self->{CCFLAGSEX}->@*, _joined( split /[, ]/, $for_host );
+        }
+        elsif ( my ( $prefix, $list ) = $flag =~ /\A ( -[DUI] | -include | -isystem | --?std= ) (.+)/sx ) {
+            push $self->{CCFLAGSEX}->@*,
+                _joined( map { ( $prefix =~ s/--/-/r ) . $_ } -e $list ? $list : split /,(?![^(]*[)])/, $list );
+        }
+        else {
+            push $self->{NVCCFLAGS}->@*, $flag;
+        }
+    }
+    return;
 }
 
 sub _tool ( $name, $value ) {
@@ -102,19 +140,14 @@ sub words ( $self, @names ) {
     return map { $self->{$_}->@* } @names;
 }
 
-# What nvcc's own flags mean to another compiler. The rest concern nvcc, or a GPU's code.
-sub portable_nvcc_flags ($self) {
-    my $value = qr/[=\0]/;
-    my $flags = join "\0", $self->words('NVCCFLAGS');
-    $flags =~ s/(?<![^\0]) (?:-Xcompiler|--compiler-options) $value ([^\0]*)/join "\0", split m{[, ]}, $1/gex;
-    $flags =~ s/(?<![^\0]) (?:--define-macro $value|-D\0)/-D/gx;
-    $flags =~ s/(?<![^\0]) (?:--include-path $value|-I\0)/-I/gx;
-    $flags =~ s/(?<![^\0]) (?:--undefine-macro $value|-U\0)/-U/gx;
-    $flags =~ s/(?<![^\0]) (?:--pre-include|-include) $value/-include/gx;
-    $flags =~ s/(?<![^\0]) --?(std|fmad|ftz|prec-div|prec-sqrt) $value/--$1=/gx;
-    return
-        grep { /\A (?: -[DUI] | -include | --(?:std|fmad|ftz|prec-div|prec-sqrt)= | --?use_fast_math )/x } split /\0/,
-        $flags;
+sub compiler_flags ($self) {
+    return $self->words(qw(OPTIMIZE CCFLAGS CCFLAGSEX CPPFLAGS INC));
+}
+
+# Those of nvcc's flags that change what a kernel computes.
+sub arithmetic_flags ($self) {
+    return map { s/\A-+/--/r }
+        grep { /\A --? (?: (?:fmad|ftz|prec-div|prec-sqrt)= | use_fast_math )/x } $self->words('NVCCFLAGS');
 }
 
 1;

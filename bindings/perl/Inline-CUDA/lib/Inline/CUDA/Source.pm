@@ -1,18 +1,17 @@
 package Inline::CUDA::Source;
 
-# One block of CUDA: its place in the script, and the functions in it that are the host's.
+# One block of CUDA, and its place in the script, which Inline does not tell.
 
 use v5.28;
 use warnings;
 use experimental 'signatures';
 
+use File::Basename 'dirname';
+use File::Spec;
 use Inline::CUDA::Command 'read_file';
+use Inline::CUDA::Outline;
 
 my $QUALIFIER = qr/__(global|device|host|shared|constant|forceinline|noinline|managed)__/x;
-my $COMMENT   = qr{ /[*] .*? [*]/ | // [^\n]* }sx;
-my $LITERAL
-    = qr{ R"([^(\s]*)[(] .*? [)]\g{-1}" | " (?: [^"\\\n]++ | \\. )*+ " | (?<!\d)' (?: [^'\\\n]++ | \\. )*+ ' }sx;
-my $DIRECTIVE = qr{ ^ [ \t]* [#] (?: [^\n\\/]++ | $COMMENT | \\\r?\n | [\\/] )*+ }msx;
 
 sub new ( $class, $inline ) {
     my $self = bless { file => $inline->{API}{script}, line => 1 }, $class;
@@ -20,7 +19,7 @@ sub new ( $class, $inline ) {
     $self->{text} = $inline->filter( $inline->{ILSM}{FILTERS}->@* );
     utf8::encode( $self->{text} ) if utf8::is_utf8( $self->{text} );
     $self->{text} =~ s/\A\xEF\xBB\xBF//;
-    $self->_find_host_functions;
+    $self->{outline} = Inline::CUDA::Outline->new( $self->{text} );
     return $self;
 }
 
@@ -28,8 +27,28 @@ sub _bare_lines ($text) {
     return map { s/[^!-~]//gr } split /\n/, $text;
 }
 
-# Inline does not tell where the code stands. A here-document may be indented or interpolated, so the best match wins.
+# The line of the `use` or `bind`, and what it gave for the code.
+sub _call () {
+    for ( my $depth = 1 ; my @frame = _frame($depth) ; $depth++ ) {    ## no critic (ProhibitCStyleForLoops)
+        return ( $frame[2], $DB::args[2] ) if $frame[3] =~ /\A Inline::(?:import|bind) \z/x;    ## no critic (ProhibitPackageVars)
+    }
+    return;
+}
+
+# Perl tells a call's arguments only to this package.
+sub _frame ($depth) {
+
+    package DB;    ## no critic (ProhibitMultiplePackages)
+    return caller $depth;
+}
+
+# A here-document may be indented or interpolated, so the best match wins.
 sub _locate ( $self, $inline ) {
+    my ( $line, $given ) = _call();
+    if ( defined $given && $given !~ /\n/ && -f $given ) {
+        $self->@{qw(file own_folder)} = ( $given, dirname( File::Spec->rel2abs($given) ) );
+        return;
+    }
     my @script = _bare_lines( read_file( $self->{file} ) // q{} );
     my @code   = _bare_lines( $inline->{API}{code} );
     my ( %places, %votes );
@@ -40,11 +59,13 @@ sub _locate ( $self, $inline ) {
     }
     my ($start) = sort { $votes{$b} <=> $votes{$a} || $a <=> $b } keys %votes;
     if ( !defined $start || 2 * $votes{$start} < @telling ) {
-        $self->{file} .= ' (inline CUDA)';
+        my $is_in_call = $line && @code && index( $script[ $line - 1 ] // q{}, $code[0] ) >= 0;
+        $is_in_call ? ( $self->{line} = $line ) : ( $self->{file} .= ' (inline CUDA)' );
         return;
     }
     $self->{line} = $start + 1;
-    _mend_data_section( $inline, [ splice @script, $start ] ) if $start > 0 && $script[ $start - 1 ] eq '__CUDA__';
+    _mend_data_section( $inline, [ splice @script, $start ] )
+        if $start > 0 && $script[ $start - 1 ] eq "__$inline->{API}{language_id}__";
     return;
 }
 
@@ -58,47 +79,14 @@ sub _mend_data_section ( $inline, $lines ) {
     return;
 }
 
-# Keeps what Inline::C may bind: the top level, less bodies, templates and all that belongs to the device.
-sub _find_host_functions ($self) {
-    my $text    = $self->{text};
-    my @macros  = $text =~ /^ [ \t]* [#] [ \t]* define [ \t]+ (\w+) [^\n]* __(?:global|device)__/gmx;
-    my $foreign = join q{|}, qw(__global__ __device__ template constexpr), @macros;
-    my ( $depth, $head, @depths_at_if ) = ( 0, q{} );
-    $self->{outline} = q{};
-    while ( $text =~ / \G (?: (?<directive>$DIRECTIVE) | $COMMENT | (?<literal>$LITERAL) | (?<token>\w+|.) ) /gsx ) {
-        my ( $directive, $token ) = ( $+{directive}, $+{token} // ( defined $+{literal} ? q{""} : q{ } ) );
-        if ( defined $directive ) {
+sub host_functions ($self) { return $self->{outline}{names}->@* }
+sub outline        ($self) { return $self->{outline}{text} }
 
-            # Each branch may open a brace for the same body.
-            push @depths_at_if, $depth if $directive =~ /\A \s* [#] \s* if/x;
-            $depth = $depths_at_if[-1] // $depth if $directive =~ /\A \s* [#] \s* el/x;
-            pop @depths_at_if if $directive =~ /\A \s* [#] \s* endif/x;
-        }
-        elsif ( $depth > 0 ) {
-            $depth += $token eq '{' ? 1 : $token eq '}' ? -1 : 0;
-        }
-        elsif ( $token =~ /\A[{};]\z/ ) {
-            my $is_body = $token eq '{' && $head !~ / (?: extern \s* "" | namespace ) \s* \z/x;
-            $self->_keep( $head, $is_body ) if $head =~ /[)] \s* (?:noexcept \s*)? \z/x && $head !~ /\b(?:$foreign)\b/;
-            ( $depth, $head ) = ( $is_body ? 1 : 0, q{} );
-        }
-        else {
-            $head .= $token;
-        }
-    }
-    return;
+# Where its headers are sought.
+sub folders ($self) {
+    require FindBin;
+    return ( $self->{own_folder} // (), $FindBin::Bin );    ## no critic (ProhibitPackageVars)
 }
-
-sub _keep ( $self, $head, $has_body ) {
-    $self->{has_definitions} ||= $has_body;
-    $self->{outline}
-        .= $head =~ s/ extern \s* "" | \b (?: __host__ | noexcept ) \b //gxr . ( $has_body ? " {}\n" : ";\n" );
-    return;
-}
-
-sub may_have_host_functions ($self) { return $self->{has_definitions} }
-
-sub outline ($self) { return $self->{outline} }
 
 # With the line that makes a compiler speak of the script.
 sub placed_text ($self) {

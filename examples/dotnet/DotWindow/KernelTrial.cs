@@ -9,7 +9,7 @@ internal static class KernelTrial
 
     public static string FirstSource()
     {
-        using var reader = new StreamReader(typeof(KernelTrial).Assembly.GetManifestResourceStream("multiply.cu"));
+        using var reader = new StreamReader(typeof(KernelTrial).Assembly.GetManifestResourceStream("multiply.cu")!);
         return reader.ReadToEnd();
     }
 

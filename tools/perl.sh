@@ -47,10 +47,10 @@ build_perl() {
     for name in "${perl_distributions[@]}"; do
         stage_perl_distribution "$name"
         (
-            cd "$perl_stage/$name" || exit
-            [[ Makefile -nt Makefile.PL ]] || perl Makefile.PL >/dev/null
-            make --silent --jobs "$(nproc)" >/dev/null
-        )
+            cd "$perl_stage/$name" &&
+                { [[ Makefile -nt Makefile.PL ]] || perl Makefile.PL; } &&
+                make --silent --jobs "$(nproc)"
+        ) >/dev/null || return
     done
     touch "$perl_stage/built"
 }

@@ -242,8 +242,9 @@ END
 };
 
 subtest 'the route follows the machine' => sub {
-    my $script = q{use Inline CUDA => 'int seven() { return 7; }'; print seven(), Inline::CUDA->route};
-    is script( folder, $script ), Heddle->device->is_gpu ? '7nvcc' : '7cpu', 'and tells itself';
+    my $script   = q{use Inline CUDA => 'int seven() { return 7; }'; print seven(), Inline::CUDA->route};
+    my $has_both = Heddle->device->is_gpu && Inline::CUDA::Machine::nvcc( { NVCC => [] } );
+    like script( folder, $script ), $has_both ? qr/\A7nvcc\z/ : qr/7cpu\z/, 'and tells itself';
 };
 
 done_testing;

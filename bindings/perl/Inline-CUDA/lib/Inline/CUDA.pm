@@ -99,9 +99,9 @@ sub _bind_host_code ( $self, $source ) {
         state $has_warned;
         Heddle::Error::warn_caller($warning) if $binding && $warning && $self->{CONFIG}{WARNINGS} && !$has_warned++;
     }
-    refuse(
-        "The route $asked is for host functions, but the source has none that Perl can call. For kernels, HEDDLE_DEVICE chooses the device."
-    ) if !$binding && $asked ne 'auto';
+    refuse(   "The route $asked is for host functions, but the source has none that Perl can call. "
+            . "For kernels, HEDDLE_DEVICE chooses the device." )
+        if !$binding && $asked ne 'auto';
     return $binding;
 }
 
@@ -116,8 +116,8 @@ sub _bind_kernels ( $self, $source ) {
     die $error if !@unbound || !ref $error || $self->{options}{ROUTE} ne 'auto';    ## no critic (RequireCarping)
     return Heddle::Error::fail(
         $error->status,
-        "Perl cannot call any of the host functions (@unbound), since each is static or has a type that no typemap knows. "
-            . 'So the source was taken for kernels alone. '
+        "Perl cannot call any of the host functions (@unbound), since each is static "
+            . 'or has a type that no typemap knows. So the source was taken for kernels alone. '
             . $error->message,
         $error->log
     );

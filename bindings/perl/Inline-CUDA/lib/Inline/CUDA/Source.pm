@@ -60,7 +60,8 @@ sub _locate ( $self, $inline ) {
     my ($start) = sort { $votes{$b} <=> $votes{$a} || $a <=> $b } keys %votes;
     if ( !defined $start || 2 * $votes{$start} < @telling ) {
         my $is_in_call = $line && @code && index( $script[ $line - 1 ] // q{}, $code[0] ) >= 0;
-        $is_in_call ? ( $self->{line} = $line ) : ( $self->{file} .= ' (inline CUDA)' );
+        $self->{line} = $line if $is_in_call;
+        $self->{file} .= ' (inline CUDA)' if !$is_in_call;
         return;
     }
     $self->{line} = $start + 1;

@@ -66,7 +66,8 @@ _convert(SV* source, SV* destination, heddle_type list_type)
     settle(aTHX_ &loans);
     /* This also serves structs, and keeps a NaN's bits. */
     const size_t size = from.buffer == NULL ? SvCUR(loans.items[0].bytes) : 0;
-    const bool is_copy = loans.count == 2 && from.type == to.type && size == SvCUR(loans.items[1].bytes) && to.flags == 0;
+    const bool is_copy =
+        loans.count == 2 && from.type == to.type && size == SvCUR(loans.items[1].bytes) && to.flags == 0;
     if (is_copy) {
         memmove(to.host, from.host, size);
     }

@@ -36,9 +36,11 @@ template <class... Rest> cudaError_t cudaMemPrefetchAsync(const void*, size_t, R
 template <class T> cudaError_t cudaFuncSetAttribute(T*, cudaFuncAttribute attribute, int value) {
     int most = 0;
     cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
-    return attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value > most ? cudaErrorInvalidValue : cudaSuccess;
+    const bool is_too_much = attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value > most;
+    return is_too_much ? cudaErrorInvalidValue : cudaSuccess;
 }
-template <class T> cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T, size_t = 0, int most = 0) {
+template <class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T, size_t = 0, int most = 0) {
     *threads = most > 0 && most < 256 ? most : 256;
     return cudaDeviceGetAttribute(blocks, cudaDevAttrMultiProcessorCount, 0);
 }
@@ -78,12 +80,14 @@ template <class T> cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, s
                                                     cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
     return cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
 }
-template <class T> cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
-                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
+template <class T>
+cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t = 0) {
     return cudaMemcpyToSymbol(symbol, from, bytes, offset, kind);
 }
-template <class T> cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
-                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
+template <class T>
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t = 0) {
     return cudaMemcpyFromSymbol(to, symbol, bytes, offset, kind);
 }
 template <class T> cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments,

@@ -36,7 +36,7 @@ sub link_flags ($self) {
 
     push @words, '-fopenmp' if grep { $_ eq '-fopenmp' } $self->{options}->compiler_flags;
 
-    # A library is found again when the script runs, as with MakeMaker. A function is never taken from an earlier binding.
+    # No function is taken from an earlier binding, and a library is found again when the script runs.
     return ( '-Wl,-Bsymbolic', @words, map { /\A-L(.+)/s ? ( '-Xlinker', "-rpath=$1" ) : () } @words );
 }
 

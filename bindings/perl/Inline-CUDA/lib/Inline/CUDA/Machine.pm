@@ -18,9 +18,8 @@ sub nvcc ($options) {
 sub compiler ($options) {
     return $options->{CXX}->@* if $options->{CXX}->@*;
     return find_program('g++') // find_program('c++')
-        // refuse(
-        'Host code needs a C++ compiler, for its headers and to link, but there is no g++ on the path. Install it, or set CXX.'
-        );
+        // refuse( 'Host code needs a C++ compiler, for its headers and to link, but there is no g++ on the path. '
+            . 'Install it, or set CXX.' );
 }
 
 # Another process asks, since a script that has started the GPU's driver cannot use it in the children that it forks.

@@ -35,25 +35,21 @@ heddle_status answer(Reply reply, const Body& body) noexcept {
     }
 }
 
+/// Replies with the record that `compile` makes of the request's unit.
+template <auto compile>
+heddle_status answer_unit(const char* request, std::size_t size, Reply reply) {
+    return answer(reply, [&] {
+        core::Unit unit;
+        core::RecordReader({request, size})(unit);
+        return guarded([&] { return core::RecordWriter()(compile(unit)).bytes(); });
+    });
+}
+
 constexpr Functions functions{
     .version = HEDDLE_VERSION,
     .processor = [](Reply reply) { return answer(reply, []() -> std::string { return processor_name(); }); },
-    .translate =
-        [](const char* request, std::size_t size, Reply reply) {
-            return answer(reply, [&] {
-                core::Unit unit;
-                core::RecordReader({request, size})(unit);
-                return guarded([&] { return core::RecordWriter()(translate(unit)).bytes(); });
-            });
-        },
-    .compile_program =
-        [](const char* request, std::size_t size, Reply reply) {
-            return answer(reply, [&] {
-                core::Unit unit;
-                core::RecordReader({request, size})(unit);
-                return guarded([&] { return core::RecordWriter()(compile_program(unit)).bytes(); });
-            });
-        },
+    .translate = answer_unit<translate>,
+    .compile_program = answer_unit<compile_program>,
     .make_variant =
         [](const char* bytes, std::size_t size, Reply reply) {
             return answer(reply, [&] {

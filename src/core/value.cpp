@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
+#include "core/reals.hpp"
 
 namespace heddle::core {
 namespace {
@@ -92,30 +93,11 @@ std::uint64_t number_bits(const Value& value, heddle_type type) {
     }
 }
 
-double half_value(std::uint16_t bits, int fraction_bits) {
-    const int bias = (1 << (14 - fraction_bits)) - 1;
-    const int exponent = (bits & 0x7FFF) >> fraction_bits;
-    const int fraction = bits & ((1 << fraction_bits) - 1);
-    double magnitude = fraction == 0 ? std::numeric_limits<double>::infinity() : std::nan("");
-    if (exponent <= 2 * bias) {
-        const int leading_bit = exponent == 0 ? 0 : 1 << fraction_bits;
-        magnitude = std::ldexp(leading_bit + fraction, std::max(exponent, 1) - bias - fraction_bits);
-    }
-    return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
-
-template <class T>
-T stored_at(const std::byte* bytes) {
-    T stored{};
-    std::memcpy(&stored, bytes, sizeof stored);
-    return stored;
-}
-
 void read_number(const std::byte* bytes, heddle_type type, Value& number) {
     const auto hold = [&]<class T>(T stored) {
         if constexpr (std::floating_point<T>) {
             number.kind = HEDDLE_VALUE_REAL;
-            number.bits = std::bit_cast<std::uint64_t>(double{stored});
+            number.bits = std::bit_cast<std::uint64_t>(stored);
         } else {
             number.kind = std::is_signed_v<T> ? HEDDLE_VALUE_INTEGER : HEDDLE_VALUE_UNSIGNED;
             number.bits = static_cast<std::uint64_t>(+stored);
@@ -129,10 +111,10 @@ void read_number(const std::byte* bytes, heddle_type type, Value& number) {
         case HEDDLE_TYPE_UINT32: hold(stored_at<std::uint32_t>(bytes)); break;
         case HEDDLE_TYPE_INT64: hold(stored_at<std::int64_t>(bytes)); break;
         case HEDDLE_TYPE_UINT64: hold(stored_at<std::uint64_t>(bytes)); break;
-        case HEDDLE_TYPE_FLOAT16: hold(half_value(stored_at<std::uint16_t>(bytes), 10)); break;
-        case HEDDLE_TYPE_BFLOAT16: hold(half_value(stored_at<std::uint16_t>(bytes), 7)); break;
-        case HEDDLE_TYPE_FLOAT32: hold(stored_at<float>(bytes)); break;
-        case HEDDLE_TYPE_FLOAT64: hold(stored_at<double>(bytes)); break;
+        case HEDDLE_TYPE_FLOAT16:
+        case HEDDLE_TYPE_BFLOAT16:
+        case HEDDLE_TYPE_FLOAT32:
+        case HEDDLE_TYPE_FLOAT64: hold(real_at(type, bytes)); break;
         default: hold(stored_at<std::uint8_t>(bytes)); break;
     }
 }

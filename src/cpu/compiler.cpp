@@ -1,6 +1,5 @@
 #include "cpu/compiler.hpp"
 
-#include "core/record.hpp"
 #include "cpu/plugin.hpp"
 
 namespace heddle::cpu {
@@ -14,13 +13,7 @@ public:
     bool replaces_vendor_headers() const override { return true; }
 
     core::Translation translate(const core::Unit& unit) const override {
-        const std::string request = core::RecordWriter()(unit).bytes();
-        const std::string reply = reply_through(compiler_gate, [&](plugin::Reply into) {
-            return plugin_functions().translate(request.data(), request.size(), into);
-        });
-        core::Translation translation;
-        core::RecordReader{reply}(translation);
-        return translation;
+        return compile_unit<core::Translation>(&plugin::Functions::translate, unit);
     }
 
 private:

@@ -45,11 +45,7 @@ plugin::Program compile_host_code(const core::Source& source, const std::filesys
     for (const std::string& define : source.defines) {
         unit.flags.push_back("-D" + define);
     }
-    const std::string request = core::RecordWriter()(unit).bytes();
-    plugin::Program program;
-    core::RecordReader{reply_through(compiler_gate, [&](plugin::Reply into) {
-        return plugin_functions().compile_program(request.data(), request.size(), into);
-    })}(program);
+    auto program = compile_unit<plugin::Program>(&plugin::Functions::compile_program, unit);
     if (program.object.empty()) {
         core::fail_to_compile(name, "cpu", program.log, program.remedy);
     }

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/fork_gate.hpp"
+#include "core/record.hpp"
 #include "cpu/plugin_interface.hpp"
 
 namespace heddle::cpu {
@@ -36,6 +37,18 @@ template <class Call>
 std::string reply_through(core::ForkGate& gate, const Call& call) {
     const core::ForkGate::Pass pass(gate);
     return reply_of(call);
+}
+
+/// Sends `unit` to one of the plug-in's compilers, and reads its reply.
+template <class Result, class Entry>
+Result compile_unit(Entry plugin::Functions::* entry, const core::Unit& unit) {
+    const std::string request = core::RecordWriter()(unit).bytes();
+    const std::string reply = reply_through(compiler_gate, [&](plugin::Reply into) {
+        return (plugin_functions().*entry)(request.data(), request.size(), into);
+    });
+    Result result;
+    core::RecordReader{reply}(result);
+    return result;
 }
 
 }  // namespace heddle::cpu

@@ -1,42 +1,16 @@
 #include "tuning/trial/outputs.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <span>
 
 #include "core/error.hpp"
+#include "core/reals.hpp"
 #include "tuning/trial/race.hpp"
 
 namespace heddle::tuning {
 namespace {
-
-template <class T>
-T load(const std::byte* bytes) {
-    T value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-double from_float16(std::uint16_t bits) {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    const double special = fraction == 0 ? HUGE_VAL : std::nan("");
-    const double magnitude = exponent == 31  ? special
-                             : exponent == 0 ? std::ldexp(fraction, -24)
-                                             : std::ldexp(fraction + 1024, exponent - 25);
-    return bits >> 15 == 0 ? magnitude : -magnitude;
-}
-
-double real_at(heddle_type type, const std::byte* bytes) {
-    switch (type) {
-        case HEDDLE_TYPE_FLOAT16: return from_float16(load<std::uint16_t>(bytes));
-        case HEDDLE_TYPE_BFLOAT16: return std::bit_cast<float>(std::uint32_t{load<std::uint16_t>(bytes)} << 16);
-        case HEDDLE_TYPE_FLOAT32: return load<float>(bytes);
-        default: return load<double>(bytes);
-    }
-}
 
 /// Room for another order of summation. Nothing for a type that is no float.
 std::optional<double> usual_tolerance(heddle_type type) {
@@ -56,7 +30,7 @@ double typical_magnitude(core::Element element, std::span<const std::byte> bytes
     const std::uint64_t count = bytes.size() / element.size;
     std::vector<double> magnitudes;
     for (std::uint64_t index = 0; index < count; index += (count / most_samples) | 1) {
-        if (const double value = real_at(element.type, &bytes[index * element.size]); std::isfinite(value)) {
+        if (const double value = core::real_at(element.type, &bytes[index * element.size]); std::isfinite(value)) {
             magnitudes.push_back(std::abs(value));
         }
     }
@@ -79,8 +53,8 @@ std::string difference(core::Element element, std::span<const std::byte> found, 
     const double tolerance = given.value_or(*usual);
     const double typical = typical_magnitude(element, expected);
     for (std::uint64_t at = 0; at < found.size(); at += element.size) {
-        const double ours = real_at(element.type, &found[at]);
-        const double theirs = real_at(element.type, &expected[at]);
+        const double ours = core::real_at(element.type, &found[at]);
+        const double theirs = core::real_at(element.type, &expected[at]);
         const bool agrees =
             std::isfinite(theirs)
                 ? std::isinf(tolerance) || std::abs(ours - theirs) <= tolerance * (std::abs(theirs) + typical)

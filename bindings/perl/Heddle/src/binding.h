@@ -79,6 +79,8 @@ typedef struct {
     bool is_read_only;
 } Packing;
 
+/* A mortal string with room for the elements, which are not set. */
+SV* new_bytes(pTHX_ size_t count, heddle_type type);
 /* undef becomes NaN. */
 Packing pack_list(pTHX_ AV* list, heddle_type type);
 /* Stores the elements of `array`, but for those that have the same bytes in `before`, which may be NULL. */

@@ -148,15 +148,9 @@ SV* call_code(pTHX_ SV* code, ...) {
     return *PL_stack_sp--;
 }
 
-typedef struct {
-    SV* code;
-    const char* stage;
-    double done;
-} Progress;
-
 static void call_progress(pTHX_ void* context) {
     const Progress* progress = context;
-    call_code(aTHX_ progress->code, sv_2mortal(newSVpv(progress->stage, 0)), sv_2mortal(newSVnv(progress->done)), NULL);
+    call_code(aTHX_ progress->user, sv_2mortal(newSVpv(progress->stage, 0)), sv_2mortal(newSVnv(progress->done)), NULL);
 }
 
 int32_t report_progress(void* code, const char* stage, double done) {

@@ -29,6 +29,13 @@ void finish_deferred_exit(pTHX);
 /* For errands. The arguments end with NULL, and the result is mortal. */
 SV* call_code(pTHX_ SV* code, ...);
 
+/* The context of an errand that reports progress. */
+typedef struct {
+    void* user;
+    const char* stage;
+    double done;
+} Progress;
+
 /* `user` is an SV* with code. */
 int32_t report_progress(void* code, const char* stage, double done);
 const char* run_candidate(void* code, uint64_t index);

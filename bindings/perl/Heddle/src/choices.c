@@ -73,20 +73,14 @@ static int32_t report_choice(void* number, const heddle_choice* choice) {
     return run_errand(ERRAND_OF_CALL, NULL, call_report, &(Report){number, choice}) != NULL;
 }
 
-typedef struct {
-    void* number;
-    const char* stage;
-    double done;
-} Tuning;
-
 static void call_tuning_progress(pTHX_ void* context) {
-    const Tuning* tuning = context;
-    ask_selector(aTHX_ tuning->number, "progress", sv_2mortal(newSVpv(tuning->stage, 0)),
+    const Progress* tuning = context;
+    ask_selector(aTHX_ tuning->user, "progress", sv_2mortal(newSVpv(tuning->stage, 0)),
                  sv_2mortal(newSVnv(tuning->done)));
 }
 
 static int32_t report_tuning(void* number, const char* stage, double done) {
-    return run_errand(ERRAND_OF_CALL, NULL, call_tuning_progress, &(Tuning){number, stage, done}) != NULL;
+    return run_errand(ERRAND_OF_CALL, NULL, call_tuning_progress, &(Progress){number, stage, done}) != NULL;
 }
 
 void connect_selector(heddle_selector_options* options, UV number, bool selects, bool reports, bool shows_progress) {

@@ -5,7 +5,7 @@ static bool is_real(heddle_type type) {
     return type >= HEDDLE_TYPE_FLOAT16 && type <= HEDDLE_TYPE_FLOAT64;
 }
 
-static SV* new_bytes(pTHX_ size_t count, heddle_type type) {
+SV* new_bytes(pTHX_ size_t count, heddle_type type) {
     const size_t size = count * heddle_type_size(type);
     SV* bytes = sv_2mortal(newSV(size + 1));
     SvPOK_on(bytes);

@@ -14,11 +14,7 @@ _types()
 mortal
 _new_string(uint64_t size)
   CODE:
-    SV* string = newSV(size + 1);
-    SvPOK_on(string);
-    SvCUR_set(string, size);
-    *SvEND(string) = 0;
-    RETVAL = sv_2mortal(newRV_noinc(string));
+    RETVAL = sv_2mortal(newRV_inc(new_bytes(aTHX_ size, HEDDLE_TYPE_UINT8)));
   OUTPUT:
     RETVAL
 

@@ -6,7 +6,7 @@ use v5.28;
 use warnings;
 use experimental 'signatures';
 
-use Heddle::Common qw(code_or_undef only_options refuse);
+use Heddle::Common qw(code_or_undef refuse);
 use List::Util     qw(min pairs);
 use Scalar::Util 'looks_like_number';
 

@@ -36,8 +36,6 @@ sub DESTROY ($self) {
     return;
 }
 
-sub current ($class) { return $current }
-
 sub make_current ($self) {
     _use($self);
     return $current = ref($self)->serving($self);

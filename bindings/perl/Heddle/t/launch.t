@@ -164,7 +164,7 @@ each_device 'buffers, queues and events' => sub ($device) {
     refused sub { $y->fill('x') },          '"x"';
     refused sub { $device->upload( [1] ) }, 'type';
     refused sub { $queue->after($queue) },  'Heddle::Event', 'Heddle::Queue';
-    fails out_of_memory => sub { $device->buffer( uint8 => 2**46 ) };
+    fails out_of_memory => sub { $device->buffer( uint8 => 2**58 ) };
     $device->trim;
 };
 

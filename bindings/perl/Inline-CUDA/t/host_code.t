@@ -231,6 +231,19 @@ END
         'and in words';
 };
 
+each_host_route 'a function with no return gives zero', sub ( $route, $folder ) {
+    like script( $folder, "use Inline CUDA => Config => ROUTE => '$route';" . <<'END' ),
+use Inline CUDA => <<'CUDA';
+int greet() {
+    printf("hello ");
+    fflush(stdout);
+}  // No return.
+CUDA
+print greet();
+END
+        qr/script[.]pl:6: .* return .* hello [ ] 0 \z/sx, 'after a warning';
+};
+
 subtest 'what the CPU cannot run is named' => sub {
     my $output = script( folder, <<'END' );
 use Inline;

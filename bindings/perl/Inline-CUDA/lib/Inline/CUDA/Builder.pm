@@ -62,7 +62,7 @@ sub note ( $self, $text ) {
     return;
 }
 
-# Inline shows a compiler's warnings only when it is asked to, but this one means a wrong result or a crash.
+# Inline shows a compiler's warnings only when it is asked to, but this one means a result that nobody meant.
 sub note_log ( $self, $log ) {
     $self->note($log);
     my ($first) = $log =~ /^ ( \S [^\n]* warning: [^\n]* \[-Wreturn-type\] ) $/mx;
@@ -70,11 +70,12 @@ sub note_log ( $self, $log ) {
     return;
 }
 
+# Gives what the step printed.
 sub run_step ( $self, $step, @command ) {
     $self->note("@command\n");
     my ( $has_succeeded, $log ) = run(@command);
     $self->note_log($log);
-    return if $has_succeeded;
+    return $log if $has_succeeded;
     my ($first) = $log =~ /^ ( \S [^\n]* (?: error | fatal | undefined | cannot [ ] find ) [^\n]* )/mx;
     return Heddle::Error::fail( compile => "$step with $command[0] failed: " . ( $first // $log =~ s/\s+\z//r ), $log );
 }

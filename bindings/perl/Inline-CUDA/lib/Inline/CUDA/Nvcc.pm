@@ -47,12 +47,13 @@ sub _build_here ($self) {
     # nvcc's own front end must know the standard too.
     my @flags     = ( @host_flags, $self->compile_flags );
     my @standards = map { s/gnu/c/r } grep { /\A-std=/ } @flags;
-    $self->run_step(
+    my @compiling = (
         'Compiling', @nvcc, @host, _in_file( 'compile', grep { !/\A-std=/ } @flags ),
         @standards,
         $options->words('NVCCFLAGS'),
         qw(--keep -c glue.cu -o glue.o)
     );
+    $self->run_step(@compiling) if $self->_add_missing_returns( $self->run_step(@compiling) );
 
     # Only what nvcc knows for a library comes after the object, where the linker needs it.
     my @words = map { /\A[^-]/ && -f ? _as_library($_) : $_ } $self->link_flags;
@@ -65,6 +66,21 @@ sub _build_here ($self) {
         grep { /\A-l/ } @words
     );
     return uniq map { _headers_in($_) } glob '*.ii';
+}
+
+# g++ lets a function with no return run on into the next one. Old scripts have them, and get zero, as on the CPU.
+sub _add_missing_returns ( $self, $log ) {
+    my $source = $self->{source};
+    my @ends   = $log =~ /^ \Q$source->{file}\E : (\d+) : \d+ : [ ] warning: [ ] no [ ] return [ ] statement/gmx;
+    my ( $placed, $glue ) = ( $source->placed_text, read_file('glue.cu') );
+    my @lines  = split /^/m, $placed;
+    my @places = map { $_ - $source->{line} + 1 } uniq @ends;
+
+    # The warning has no column to trust, so the brace must be the line's only one.
+    return 0 if !@places || grep { ( $lines[$_] // q{} ) !~ /\A [^{}\/"]* [}] [^{}]* \z/x } @places;
+    s/[}]/return {}; }/ for @lines[@places];
+    write_file( 'glue.cu', $glue =~ s/\Q$placed\E/join q{}, @lines/er );
+    return 1;
 }
 
 sub _as_library ($path) {

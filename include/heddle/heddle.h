@@ -29,6 +29,8 @@ typedef struct heddle_buffer heddle_buffer;
 typedef struct heddle_module heddle_module;
 typedef struct heddle_kernel heddle_kernel;
 typedef struct heddle_clusters heddle_clusters;
+typedef struct heddle_feed heddle_feed;
+typedef struct heddle_statistics heddle_statistics;
 typedef struct heddle_selector heddle_selector;
 typedef struct heddle_choice heddle_choice;
 typedef struct heddle_tunable heddle_tunable;
@@ -37,6 +39,7 @@ typedef struct heddle_scenarios heddle_scenarios;
 typedef struct heddle_trace heddle_trace;
 typedef struct heddle_monitor heddle_monitor;
 typedef struct heddle_text heddle_text;
+typedef struct heddle_bytes heddle_bytes;
 
 /* ---- Errors and notices ---- */
 
@@ -376,46 +379,193 @@ HEDDLE_API heddle_status heddle_reduce(heddle_queue* queue, heddle_reduction red
 typedef int32_t heddle_kmeans_method;
 enum { HEDDLE_KMEANS_DEFAULT = 0, HEDDLE_KMEANS_OPTIMAL = 1, HEDDLE_KMEANS_LLOYD = 2 };
 
+typedef int32_t heddle_kmeans_start;
+enum {
+    HEDDLE_START_DEFAULT = 0, /* The initial centres if given. Else even for one plain band, and otherwise k-means++. */
+    HEDDLE_START_EVEN = 1,    /* Evenly spaced from each band's least value to its greatest. */
+    HEDDLE_START_PLUS_PLUS = 2 /* Greedy k-means++, drawn from `seed`. */
+};
+
 #define HEDDLE_KMEANS_DEFAULT_ITERATIONS 300
+#define HEDDLE_KMEANS_MAX_BANDS 4096
+#define HEDDLE_KMEANS_MAX_CLUSTERS 65536
 
 typedef struct heddle_kmeans_options {
     uint64_t size;
-    uint32_t k; /* 1 to 255. */
-    /* The default is the optimum, or Lloyd's if one of its three options is set. */
+    uint32_t k; /* 1 to HEDDLE_KMEANS_MAX_CLUSTERS; for the optimum, to 255. */
+    /* The default is the optimum for one band with no weights, k up to 255 and no option of Lloyd's. Else Lloyd's. */
     heddle_kmeans_method method;
-    /* Optional, one for each cell: int32 (-1 for no-data) or uint8 (255 for no-data). */
+    /* Optional, one for each cell: int32 (-1 for no-data), or uint8 (255 for no-data) if k is 255 at most. */
     heddle_array labels;
-    /* A cell stands for stored * scale + offset. Centres, ranges and inertia are in those units. A scale of 0 is 1. */
+    /* For heddle_kmeans alone, since a layer has its own. A cell stands for stored * scale + offset. Centres, ranges
+     * and inertia are in those units. A scale of 0 is 1. */
     double scale;
     double offset;
-    const double* initial_centres; /* Lloyd's: k values, or NULL for an even start. */
-    uint64_t initial_centre_count;
-    double precision;        /* Lloyd's: stop once the centres move by at most this share of their magnitudes. */
-    uint32_t max_iterations; /* Lloyd's: 0 is HEDDLE_KMEANS_DEFAULT_ITERATIONS. */
+    const double* initial_centres; /* Lloyd's: k rows of one value for each band, in the data's units. */
+    uint64_t initial_centre_count; /* Of values. */
+    double precision;              /* Lloyd's: stop once the centres move by at most this share of their magnitudes. */
+    uint32_t max_iterations;       /* Lloyd's: 0 is HEDDLE_KMEANS_DEFAULT_ITERATIONS. */
     heddle_progress_callback progress;
     void* progress_user;
+    uint64_t seed;             /* Lloyd's, for k-means++. */
+    heddle_kmeans_start start; /* Lloyd's. */
+    uint32_t restarts;         /* Lloyd's: so many fits from k-means++, of which the best is kept. 0 is 1. */
+    /* Measure each band in its standard deviations. Inertia is then in those; centres stay in the data's units. */
+    int32_t standardize;
+    /* Leave a cell out of the fit if, in any band, it lies more than so many median absolute deviations from the
+     * median. It still gets a label. 0 leaves none out. */
+    double trim;
+    /* The most that copies of the cells may take on the device. More cells stream through. 0 is a share of what is
+     * free. */
+    uint64_t memory_bytes;
+    const char* const* band_names; /* Optional, one for each band: a model keeps them. */
+    uint64_t band_name_count;
 } heddle_kmeans_options;
 
 typedef struct heddle_clusters_info {
     uint64_t size;
     uint32_t count; /* Below k if the cells have fewer distinct values; a notice says so. */
     uint32_t bands;
-    const double* centres; /* `count` rows of `bands`, ascending. */
-    const double* minima;  /* Each cluster's least and greatest value, laid out likewise. */
+    /* `count` rows of `bands`, ascending by the first band. With several bands, given centres keep their order. */
+    const double* centres;
+    const double* minima; /* Each cluster's least and greatest value, laid out likewise. */
     const double* maxima;
     const uint64_t* counts;
-    uint64_t valid;
+    uint64_t valid; /* The cells that were fitted: the sum of the counts. */
     double inertia;
     heddle_kmeans_method method; /* The one that ran. */
     uint32_t iterations;         /* Lloyd's iterations; for the optimum, the histograms that it took. */
     int32_t converged;           /* 0 if Lloyd's stopped at max_iterations. */
+    int32_t outlier_cluster;     /* One that is only a few cells far from the rest, which `trim` would mend; else -1. */
+    uint64_t trimmed;            /* Cells that have data, but that `trim` left out. */
+    double explained;            /* The share of the variance that lies between the clusters. */
+    double calinski_harabasz;    /* NaN for one cluster, and infinite for no inertia. */
+    const double* factors;       /* What each band's differences are multiplied by: 1 unless it was standardized. */
+    const char* const* band_names; /* One for each band; "" where none was given. */
 } heddle_clusters_info;
 
+/* On one band. */
 HEDDLE_API heddle_status heddle_kmeans(heddle_queue* queue, const heddle_cells* cells,
                                        const heddle_kmeans_options* options, heddle_clusters** clusters,
                                        heddle_placement* placement);
 HEDDLE_API heddle_status heddle_clusters_get_info(const heddle_clusters* clusters, heddle_clusters_info* info);
 HEDDLE_API void heddle_clusters_release(heddle_clusters* clusters);
+
+/* ---- K-means on several bands, and models ---- */
+
+typedef int32_t heddle_layout;
+enum {
+    HEDDLE_LAYOUT_INTERLEAVED = 0, /* All the bands of one cell, and then those of the next: a row for each cell. */
+    HEDDLE_LAYOUT_PLANAR = 1       /* All the cells of one band, and then those of the next. */
+};
+
+/* Bands that share an array. Types, `mask` and `nodata` are as in heddle_cells. */
+typedef struct heddle_layer {
+    uint64_t size;
+    heddle_array values;
+    heddle_array mask; /* One for each cell, whatever the bands. */
+    double nodata;
+    int32_t has_nodata;
+    uint32_t bands; /* 0 is 1. */
+    double scale;   /* A value stands for stored * scale + offset. 0 is 1. */
+    double offset;
+    heddle_layout layout;
+} heddle_layer;
+
+/* Layers of the same cells, whose bands follow one another. A cell is valid if it is so in every band. */
+typedef struct heddle_stack {
+    uint64_t size;
+    const heddle_layer* const* layers;
+    uint64_t layer_count;
+    heddle_array weights; /* Optional, one for each cell: numbers of any type that a layer can have, 0 or more. */
+} heddle_stack;
+
+HEDDLE_API heddle_status heddle_kmeans_stack(heddle_queue* queue, const heddle_stack* stack,
+                                             const heddle_kmeans_options* options, heddle_clusters** clusters,
+                                             heddle_placement* placement);
+
+/* Labels each cell with its nearest centre, the first of equals. `labels` is as in heddle_kmeans_options. */
+HEDDLE_API heddle_status heddle_clusters_predict(heddle_queue* queue, const heddle_clusters* clusters,
+                                                 const heddle_stack* stack, const heddle_array* labels,
+                                                 heddle_placement* placement);
+
+/* A model is clusters as versioned JSON, which every later release reads. */
+HEDDLE_API heddle_status heddle_clusters_to_json(const heddle_clusters* clusters, heddle_text** json);
+HEDDLE_API heddle_status heddle_clusters_from_json(const char* json, heddle_clusters** clusters);
+
+/* Of fits to the same cells with ascending k: the peak of the Calinski-Harabasz index, or if that is the last, the fit
+ * after which the explained variance gains least. */
+HEDDLE_API heddle_status heddle_clusters_suggest(const heddle_clusters* const* fits, uint64_t count, uint64_t* index);
+
+/* ---- K-means on chunks ----
+ * A fit is a series of passes over all the cells. A pass over a chunk gives a summary, and summaries merge in any
+ * order. However the cells are cut, the clusters are those that heddle_kmeans_stack gives. */
+
+/* Is called for each pass, on the thread that made the call, and adds every cell to `feed` once, in any order. Where
+ * the first pass's chunks fit in memory, they are kept and it is not called again. Non-zero cancels the call. */
+typedef int32_t (*heddle_feed_callback)(void* user, heddle_feed* feed);
+
+/* `like` has the layers of every chunk, with any number of cells, or none. `options` has no labels: predict them. */
+HEDDLE_API heddle_status heddle_kmeans_chunks(heddle_queue* queue, const heddle_stack* like, uint64_t cell_count,
+                                              heddle_feed_callback callback, void* user,
+                                              const heddle_kmeans_options* options, heddle_clusters** clusters,
+                                              heddle_placement* placement);
+
+/* Adds the cells from `first_cell` on. It returns when the arrays may be reused, while the work on them goes on. */
+HEDDLE_API heddle_status heddle_feed_add(heddle_feed* feed, const heddle_stack* chunk, uint64_t first_cell);
+
+/* For chunks that lie in other processes. Passes and summaries are bytes that only the same release reads. */
+HEDDLE_API heddle_status heddle_feed_get_pass(const heddle_feed* feed, heddle_bytes** pass);
+HEDDLE_API heddle_status heddle_pass_run(heddle_queue* queue, const void* pass, uint64_t pass_size,
+                                         const heddle_stack* chunk, uint64_t first_cell, heddle_bytes** summary,
+                                         heddle_placement* placement);
+HEDDLE_API heddle_status heddle_summary_merge(const void* one, uint64_t one_size, const void* other,
+                                              uint64_t other_size, heddle_bytes** merged);
+HEDDLE_API heddle_status heddle_feed_add_summary(heddle_feed* feed, const void* summary, uint64_t summary_size);
+
+HEDDLE_API const void* heddle_bytes_get(const heddle_bytes* bytes);
+HEDDLE_API uint64_t heddle_bytes_size(const heddle_bytes* bytes);
+HEDDLE_API void heddle_bytes_release(heddle_bytes* bytes);
+
+/* ---- Zones ----
+ * Labels are a host array, of a type and with a no-data value as in heddle_kmeans_options. These run on the CPU. */
+
+typedef struct heddle_simplify_options {
+    uint64_t size;
+    uint64_t width; /* Of the map, whose labels lie row after row. */
+    /* Each cell takes the commonest label within so many cells of it. 0 does not smooth. */
+    uint32_t smoothing;
+    /* Then each patch of fewer cells, joined by their edges, takes the label of a neighbour. */
+    uint64_t least_patch;
+    heddle_progress_callback progress;
+    void* progress_user;
+} heddle_simplify_options;
+
+/* Makes a map that a machine can drive, in place. No-data stays as it is. `changed`, the cells that have another label
+ * afterwards, may be NULL. */
+HEDDLE_API heddle_status heddle_zones_simplify(const heddle_array* labels, const heddle_simplify_options* options,
+                                               uint64_t* changed);
+
+/* Its pointers live until the next add. */
+typedef struct heddle_statistics_info {
+    uint64_t size;
+    uint32_t count;
+    uint32_t bands;
+    const uint64_t* counts; /* Of each zone's valid cells. */
+    const double* areas;
+    const double* means;      /* `count` rows of `bands`, in the data's units. NaN for an empty zone. */
+    const double* deviations; /* Standard deviations, of the population. */
+    const double* minima;
+    const double* maxima;
+} heddle_statistics_info;
+
+/* What lies in each zone, added up over chunks. Weights play no part. */
+HEDDLE_API heddle_status heddle_statistics_create(uint32_t zone_count, uint32_t bands, heddle_statistics** statistics);
+/* `cell_areas` is float64: one for each cell, one for all, or NULL for 1. */
+HEDDLE_API heddle_status heddle_statistics_add(heddle_statistics* statistics, const heddle_stack* chunk,
+                                               const heddle_array* labels, const heddle_array* cell_areas);
+HEDDLE_API heddle_status heddle_statistics_get_info(heddle_statistics* statistics, heddle_statistics_info* info);
+HEDDLE_API void heddle_statistics_release(heddle_statistics* statistics);
 
 /* ---- Choices and selectors ----
  * A choice point is a place where one of several candidates must be taken: in a built-in, in a tunable kernel, or in

@@ -8,6 +8,8 @@
 #include <heddle/cpp/buffer.hpp>
 #include <heddle/cpp/choice.hpp>
 #include <heddle/cpp/choose.hpp>
+#include <heddle/cpp/chunks.hpp>
+#include <heddle/cpp/clusters.hpp>
 #include <heddle/cpp/device.hpp>
 #include <heddle/cpp/error.hpp>
 #include <heddle/cpp/kernel.hpp>
@@ -21,6 +23,7 @@
 #include <heddle/cpp/reductions.hpp>
 #include <heddle/cpp/scenarios.hpp>
 #include <heddle/cpp/selector.hpp>
+#include <heddle/cpp/stack.hpp>
 #include <heddle/cpp/trace.hpp>
 #include <heddle/cpp/tunable.hpp>
 // IWYU pragma: end_exports

@@ -4,6 +4,7 @@
 
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
+#include "abi/stacks.hpp"
 #include "algorithms/kmeans/kmeans.hpp"
 #include "algorithms/reductions/reductions.hpp"
 
@@ -16,17 +17,6 @@ namespace {
 
 core::Queue* queue_or_auto(heddle_queue* queue) {
     return queue == nullptr ? nullptr : queue->queue.get();
-}
-
-std::optional<core::Array> read_optional(const heddle_array& array, std::string_view name) {
-    return is_given(array) ? std::optional(read_array(array, name)) : std::nullopt;
-}
-
-algorithms::Cells read_cells(const heddle_cells* given, std::string_view name) {
-    const heddle_cells cells = read_sized(&required(given, name), name);
-    return {.values = read_array(cells.values, "The values"),
-            .mask = read_optional(cells.mask, "The mask"),
-            .nodata = cells.has_nodata != 0 ? std::optional(cells.nodata) : std::nullopt};
 }
 
 algorithms::kmeans::Options read_options(const heddle_kmeans_options& options) {

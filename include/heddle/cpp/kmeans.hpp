@@ -4,26 +4,30 @@
 
 #include <cstdint>
 #include <heddle/cpp/array.hpp>
+#include <heddle/cpp/clusters.hpp>
 #include <heddle/cpp/error.hpp>
 #include <heddle/cpp/library.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
+#include <heddle/cpp/stack.hpp>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace heddle {
 
 // NOLINTNEXTLINE(performance-enum-size): as in the C header.
-enum class KMeansMethod : heddle_kmeans_method {
-    /// The optimum, or Lloyd's if one of its three options is set.
-    automatic = HEDDLE_KMEANS_DEFAULT,
-    optimal = HEDDLE_KMEANS_OPTIMAL,
-    lloyd = HEDDLE_KMEANS_LLOYD,
+enum class KMeansStart : heddle_kmeans_start {
+    automatic = HEDDLE_START_DEFAULT,
+    even = HEDDLE_START_EVEN,
+    plus_plus = HEDDLE_START_PLUS_PLUS,
 };
 
+/// heddle_kmeans_options describes the fields. `nodata`, `mask`, `scale` and `offset` are for a plain array of one
+/// band, since a Layer has its own.
 struct KMeansOptions {
-    std::uint32_t k = 0;  ///< 1 to 255.
+    std::uint32_t k = 0;
     KMeansMethod method = KMeansMethod::automatic;
     std::optional<double> nodata{};
     Array mask{};  ///< uint8 or bool, one for each cell: 0 is no-data.
@@ -33,26 +37,17 @@ struct KMeansOptions {
     bool return_labels = false;
     double scale = 1;  ///< A cell stands for stored * scale + offset.
     double offset = 0;
-    std::vector<double> initial_centres{};  ///< Lloyd's: k values, or none for an even start.
-    double precision = 0;                   ///< Lloyd's: see heddle_kmeans_options.
-    std::uint32_t max_iterations = 0;       ///< Lloyd's: 0 is 300.
+    std::vector<double> initial_centres{};  ///< Lloyd's: k rows of one value for each band.
+    double precision = 0;
+    std::uint32_t max_iterations = 0;  ///< Lloyd's: 0 is 300.
+    KMeansStart start = KMeansStart::automatic;
+    std::uint64_t seed = 0;
+    std::uint32_t restarts = 0;
+    bool standardize = false;
+    double trim = 0;
+    std::uint64_t memory_bytes = 0;
+    std::vector<std::string> band_names{};
     Progress progress{};
-};
-
-/// One row of `bands` values for each cluster, ascending. There are fewer than k if the cells have fewer values.
-struct KMeansResult {
-    std::vector<double> centres;
-    std::vector<double> minima;
-    std::vector<double> maxima;
-    std::vector<std::uint64_t> counts;
-    std::vector<std::int32_t> labels;  ///< Empty unless `return_labels` was set.
-    std::uint32_t bands = 1;
-    std::uint64_t valid = 0;
-    double inertia = 0;
-    KMeansMethod method = KMeansMethod::automatic;  ///< The one that ran.
-    std::uint32_t iterations = 0;
-    bool converged = false;
-    Placement placement;
 };
 
 namespace detail {
@@ -61,38 +56,21 @@ inline std::int32_t report_progress(void* user, const char* stage, double done) 
     return cancel_if_it_throws([&] { (**static_cast<const Progress**>(user))(stage, done); });
 }
 
-inline std::uint64_t count_of(const heddle_array& array) {
-    return array.buffer == nullptr ? array.count
-                                   : result_of<heddle_buffer_info>(heddle_buffer_get_info, array.buffer).count;
-}
-
-inline void read_clusters(const heddle_clusters* clusters, KMeansResult& result) {
-    const auto info = result_of<heddle_clusters_info>(heddle_clusters_get_info, clusters);
-    const std::uint64_t values = std::uint64_t{info.count} * info.bands;
-    result.centres.assign(info.centres, info.centres + values);
-    result.minima.assign(info.minima, info.minima + values);
-    result.maxima.assign(info.maxima, info.maxima + values);
-    result.counts.assign(info.counts, info.counts + info.count);
-    result.bands = info.bands;
-    result.valid = info.valid;
-    result.inertia = info.inertia;
-    result.method = static_cast<KMeansMethod>(info.method);
-    result.iterations = info.iterations;
-    result.converged = info.converged != 0;
-}
-
-}  // namespace detail
-
-/// Runs on a Queue or a Device, and on `auto` without one.
-inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, const Queue& queue = {}) {
+/// `call` is a C function of k-means, less the parameters that come before its options.
+template <class Call>
+KMeansResult fit(const KMeansOptions& options, std::uint64_t cells, const Call& call) {
     KMeansResult result;
     Array labels = options.labels;
     if (options.return_labels && labels.c_array().type == HEDDLE_TYPE_NONE && labels.c_array().buffer == nullptr) {
-        result.labels.resize(detail::count_of(values.c_array()));
+        result.labels.resize(cells);
         labels = result.labels;
     }
+    std::vector<const char*> names;
+    names.reserve(options.band_names.size());
+    for (const std::string& name : options.band_names) {
+        names.push_back(c_string(name));
+    }
     const Progress* progress = &options.progress;
-    const heddle_cells cells = detail::cells(values, {.nodata = options.nodata, .mask = options.mask});
     const heddle_kmeans_options given{
         .size = sizeof given,
         .k = options.k,
@@ -104,14 +82,45 @@ inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, co
         .initial_centre_count = options.initial_centres.size(),
         .precision = options.precision,
         .max_iterations = options.max_iterations,
-        .progress = options.progress ? detail::report_progress : nullptr,
+        .progress = options.progress ? report_progress : nullptr,
         .progress_user = static_cast<void*>(&progress),
+        .seed = options.seed,
+        .start = static_cast<heddle_kmeans_start>(options.start),
+        .restarts = options.restarts,
+        .standardize = options.standardize ? 1 : 0,
+        .trim = options.trim,
+        .memory_bytes = options.memory_bytes,
+        .band_names = names.data(),
+        .band_name_count = names.size(),
     };
     heddle_clusters* clusters = nullptr;
-    check(heddle_kmeans(queue.handle(), &cells, &given, &clusters, &result.placement));
-    const detail::Handle<heddle_clusters, heddle_clusters_release> owner(clusters);
-    detail::read_clusters(clusters, result);
+    check(call(&given, &clusters, &result.placement));
+    result.adopt(clusters);
     return result;
+}
+
+/// The C options have no place for these, so they would be lost.
+inline void check_for_layers(const KMeansOptions& options) {
+    if (options.nodata || options.mask.c_array().type != HEDDLE_TYPE_NONE || options.mask.c_array().buffer != nullptr) {
+        throw Error(HEDDLE_ERROR_ARGUMENT,
+                    "A stack's no-data value and mask belong in its layers, not in the options.");
+    }
+}
+
+}  // namespace detail
+
+/// On one band. It runs on a Queue or a Device, and on `auto` without one.
+inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, const Queue& queue = {}) {
+    const heddle_cells cells = detail::cells(values, {.nodata = options.nodata, .mask = options.mask});
+    return detail::fit(options, detail::count_of(values.c_array()),
+                       [&](auto... rest) { return heddle_kmeans(queue.handle(), &cells, rest...); });
+}
+
+inline KMeansResult kmeans(const Stack& stack, const KMeansOptions& options, const Queue& queue = {}) {
+    detail::check_for_layers(options);
+    return detail::fit(options, detail::cells_in(stack), [&](auto... rest) {
+        return heddle_kmeans_stack(queue.handle(), detail::CStack(stack).get(), rest...);
+    });
 }
 
 }  // namespace heddle

@@ -31,7 +31,7 @@ void check_aligned(const core::Array& array, const char* job, const char* name) 
     }
 }
 
-void check(const Cells& cells, const char* job) {
+void check(const Cells& cells, const char* job, std::uint32_t bands) {
     constexpr std::array accepted{HEDDLE_TYPE_INT8,  HEDDLE_TYPE_UINT8,  HEDDLE_TYPE_INT16,   HEDDLE_TYPE_UINT16,
                                   HEDDLE_TYPE_INT32, HEDDLE_TYPE_UINT32, HEDDLE_TYPE_FLOAT32, HEDDLE_TYPE_FLOAT64};
     if (std::ranges::find(accepted, cells.type()) == accepted.end()) {
@@ -47,9 +47,9 @@ void check(const Cells& cells, const char* job) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "{} takes a mask of uint8 or bool, but got {}.", job,
                    cells.mask->element.name());
     }
-    if (cells.mask->count != cells.values.count) {
+    if (cells.mask->count != cells.values.count / bands) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "{} needs a mask of {} elements, one for each cell, but got {}.", job,
-                   cells.values.count, cells.mask->count);
+                   cells.values.count / bands, cells.mask->count);
     }
 }
 

@@ -22,7 +22,7 @@ struct Cells {
 };
 
 /// Refuses a type that the built-ins do not take, and a mask that does not fit. `job` is what messages call the job.
-void check(const Cells& cells, const char* job);
+void check(const Cells& cells, const char* job, std::uint32_t bands = 1);
 
 /// Refuses a host array whose address is no multiple of its element's size.
 void check_aligned(const core::Array& array, const char* job, const char* name);

@@ -26,4 +26,5 @@
 #include <heddle/cpp/stack.hpp>
 #include <heddle/cpp/trace.hpp>
 #include <heddle/cpp/tunable.hpp>
+#include <heddle/cpp/zones.hpp>
 // IWYU pragma: end_exports

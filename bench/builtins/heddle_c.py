@@ -2,15 +2,17 @@
 
 import ctypes
 import os
-from ctypes import POINTER, byref, c_double, c_int32, c_uint32, c_uint64, c_void_p, sizeof
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import POINTER, byref, c_char_p, c_double, c_int32, c_uint32, c_uint64, c_void_p, sizeof
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
 _library = ctypes.CDLL(os.environ["HEDDLE_LIBRARY"])
-_library.heddle_last_error.restype = ctypes.c_char_p
-_TYPES = {"uint8": 2, "float32": 11}
+_library.heddle_last_error.restype = c_char_p
+_TYPES = {"uint8": 2, "int32": 5, "float32": 11}
 
 
 def _struct(**fields: Any) -> Any:
@@ -19,7 +21,35 @@ def _struct(**fields: Any) -> Any:
 
 _Array = _struct(buffer=c_void_p, host=c_void_p, count=c_uint64, struct_size=c_uint64, type=c_int32, flags=c_uint32)
 _Cells = _struct(size=c_uint64, values=_Array, mask=_Array, nodata=c_double, has_nodata=c_int32)
-_Options = _struct(size=c_uint64, k=c_uint32, method=c_int32, labels=_Array)
+_Layer = _struct(size=c_uint64, values=_Array, mask=_Array, nodata=c_double, has_nodata=c_int32, bands=c_uint32)
+_Stack = _struct(size=c_uint64, layers=POINTER(POINTER(_Layer)), layer_count=c_uint64)
+_Options = _struct(
+    size=c_uint64,
+    k=c_uint32,
+    method=c_int32,
+    labels=_Array,
+    scale=c_double,
+    offset=c_double,
+    initial_centres=c_void_p,
+    initial_centre_count=c_uint64,
+    precision=c_double,
+    max_iterations=c_uint32,
+)
+_Candidate = _struct(size=c_uint64, implementation=c_char_p, tactic=c_char_p)
+_Select = ctypes.CFUNCTYPE(
+    c_int32, c_void_p, c_void_p, POINTER(POINTER(_Candidate)), c_uint64, POINTER(c_uint64), POINTER(c_uint64)
+)
+_SelectorOptions = _struct(
+    size=c_uint64,
+    policy=c_int32,
+    has_workspace_limit=c_int32,
+    workspace_limit=c_uint64,
+    plan=c_char_p,
+    plan_mode=c_int32,
+    exhaustive=c_int32,
+    budget_seconds=c_double,
+    select=_Select,
+)
 _QueueOptions = _struct(size=c_uint64, units=c_uint32)
 _BufferInfo = _struct(size=c_uint64, count=c_uint64, element_size=c_uint64, address=c_uint64)
 _ClustersInfo = _struct(
@@ -32,6 +62,8 @@ _ClustersInfo = _struct(
     counts=POINTER(c_uint64),
     valid=c_uint64,
     inertia=c_double,
+    method=c_int32,
+    iterations=c_uint32,
 )
 
 
@@ -94,14 +126,51 @@ class Clusters:
     centres: list[float]
     counts: list[int]
     inertia: float
+    iterations: int
+
+
+def _fit(function: str, queue: Queue, cells: Any, options: Any) -> Clusters:
+    clusters = c_void_p()
+    _call(function, queue.handle, byref(cells), byref(options), byref(clusters), None)
+    info = _result(_ClustersInfo, "clusters_get_info", clusters)
+    result = Clusters(info.centres[: info.count * info.bands], info.counts[: info.count], info.inertia, info.iterations)
+    _library.heddle_clusters_release(clusters)
+    return result
 
 
 def kmeans(queue: Queue, values: Data, k: int, labels: Data, nodata: float) -> Clusters:
     cells = _Cells(size=sizeof(_Cells), values=_array(values), nodata=nodata, has_nodata=1)
-    options = _Options(size=sizeof(_Options), k=k, labels=_array(labels))
-    clusters = c_void_p()
-    _call("kmeans", queue.handle, byref(cells), byref(options), byref(clusters), None)
-    info = _result(_ClustersInfo, "clusters_get_info", clusters)
-    result = Clusters(info.centres[: info.count], info.counts[: info.count], info.inertia)
-    _library.heddle_clusters_release(clusters)
-    return result
+    return _fit("kmeans", queue, cells, _Options(size=sizeof(_Options), k=k, labels=_array(labels)))
+
+
+def kmeans_of_rows(
+    queue: Queue, rows: Data, bands: int, labels: Data, start: NDArray[Any] | int, max_iterations: int = 0
+) -> Clusters:
+    """`start` is rows of float64, or the k of k-means++."""
+    layer = _Layer(size=sizeof(_Layer), values=_array(rows), bands=bands)
+    stack = _Stack(sizeof(_Stack), ctypes.pointer(ctypes.pointer(layer)), 1)
+    options = _Options(size=sizeof(_Options), labels=_array(labels), max_iterations=max_iterations)
+    if isinstance(start, int):
+        options.k = start
+    else:
+        options.k, options.initial_centres, options.initial_centre_count = len(start), start.ctypes.data, start.size
+    return _fit("kmeans_stack", queue, stack, options)
+
+
+@contextmanager
+def using_tactic(tactic: str) -> Iterator[None]:
+    """Has the built-ins take the first candidate of that name."""
+
+    def select(_user: Any, _point: Any, candidates: Any, count: int, permitted: Any, permitted_count: Any) -> int:
+        permitted[0] = [candidates[index].contents.tactic.decode() for index in range(count)].index(tactic)
+        permitted_count[0] = 1
+        return 0
+
+    options = _SelectorOptions(size=sizeof(_SelectorOptions), select=_Select(select))
+    selector = _result(c_void_p, "selector_create", byref(options))
+    _call("use_selector", selector)
+    try:
+        yield
+    finally:
+        _call("use_selector", None)
+        _library.heddle_selector_release(selector)

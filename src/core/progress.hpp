@@ -16,15 +16,20 @@ public:
     /// Always reaches the callback.
     void begin(const char* stage) {
         stage_ = stage;
+        done_ = 0;
         tell(0);
     }
 
     /// Cheap enough for an inner loop: the callback hears at most 20 reports a second.
     void report(double done) {
+        done_ = done;
         if (callback_ != nullptr && Clock::now() - told_at_ >= std::chrono::milliseconds(50)) {
             tell(done);
         }
     }
+
+    /// Gives the caller a chance to cancel, where it is not known how far the stage has come.
+    void repeat() { report(done_); }
 
     /// Always reaches the callback.
     void finish() { tell(1); }
@@ -45,6 +50,7 @@ private:
     heddle_progress_callback callback_;
     void* user_;
     const char* stage_ = "starting";
+    double done_ = 0;
     Clock::time_point told_at_;
 };
 

@@ -16,8 +16,6 @@
 namespace heddle::tuning {
 namespace {
 
-using Arrays = std::initializer_list<const core::Array*>;
-
 // Measured on an H200 with 16 host cores. Near the crossing the two devices take alike, so rough figures will do.
 constexpr double gpu_start_seconds = 0.35;
 constexpr double copied_bytes_per_thread_second = 5e9;
@@ -97,6 +95,8 @@ core::Device& ask_for_device(Selector& selector, Task task, core::Device* gpu, A
                          bytes_of(arrays, cells), trial);
 }
 
+}  // namespace
+
 void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
     for (const core::Array* array : arrays) {
         if (array->buffer == nullptr || array->buffer->queue.get() == &queue) {
@@ -111,8 +111,6 @@ void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays) {
         queue.after(*owner.record());
     }
 }
-
-}  // namespace
 
 Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job) {
     const char* name = task.name;

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <initializer_list>
+#include <span>
 #include <string>
 
 #include "core/array.hpp"
@@ -33,9 +33,13 @@ struct Job {
     std::function<std::string()> result;
 };
 
+using Arrays = std::span<const core::Array* const>;
+
+/// Makes the queue's later work wait for what is queued on the buffers among `arrays`. Refuses one of another device.
+void order_after_buffers(const char* name, core::Queue& queue, Arrays arrays);
+
 /// Runs `job` on `requested`, or if that is null where `auto` sends it, after the work that is queued on the buffers
 /// among `arrays`. Refuses a buffer of another device. A selector may time `job` on each device first.
-Placement run_placed(const Task& task, core::Queue* requested, std::initializer_list<const core::Array*> arrays,
-                     const Cost& cost, const Job& job);
+Placement run_placed(const Task& task, core::Queue* requested, Arrays arrays, const Cost& cost, const Job& job);
 
 }  // namespace heddle::tuning

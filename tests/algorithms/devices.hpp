@@ -27,7 +27,7 @@ public:
 };
 
 /// Calls `run` until each choice point that it comes to has taken each of its candidates.
-inline void for_each_candidate(const std::function<void()>& run) {
+inline void for_each_candidate(const std::function<void()>& run, std::size_t at_least = 3) {
     std::size_t most = 1;
     for (std::size_t index = 0; index < most; ++index) {
         SCOPED_TRACE("candidate " + std::to_string(index));
@@ -37,7 +37,7 @@ inline void for_each_candidate(const std::function<void()>& run) {
         }});
         run();
     }
-    EXPECT_GE(most, 3);
+    EXPECT_GE(most, at_least);
 }
 
 /// A test that runs once on the CPU and once on the GPU.

@@ -258,8 +258,8 @@ TEST(KMeansInput, WhatMakesNoSenseIsRefused) {
     const std::vector<std::int32_t> read_only(3);
     std::vector<std::uint8_t> two(2);
     std::vector<float> floats(3);
-    refuses({.k = 0}, "from 1 to 255, but got 0");
-    refuses({.k = 256}, "from 1 to 255, but got 256");
+    refuses({.k = 0}, "from 1 to 65536, but got 0");
+    refuses({.k = 256, .method = KMeansMethod::optimal}, "from 1 to 255, but got 256");
     refuses({.k = 2, .mask = two}, "mask of 3 elements");
     refuses({.k = 2, .mask = floats}, "uint8 or bool");
     refuses({.k = 2, .labels = two}, "room for 3 labels");

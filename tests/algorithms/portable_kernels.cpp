@@ -8,6 +8,7 @@
 #include "algorithms/hard_values.hpp"
 #include "algorithms/kmeans/passes/passes.hpp"
 #include "algorithms/references.hpp"
+#include "algorithms/rows.hpp"
 #include "cpu/plugin_interface.hpp"
 
 namespace heddle::testing {
@@ -121,6 +122,18 @@ TEST_P(PortableKernels, EveryCandidateOfKMeansGivesTheCpusBytes) {
         expect_the_cpus_bytes(values, {.k = 15, .return_labels = true});
         expect_the_cpus_bytes(values, {.k = 3, .return_labels = true, .max_iterations = 1});
     });
+}
+
+TEST_P(PortableKernels, EveryCandidateOnRowsGivesTheCpusBytes) {
+    expect_the_cpus_fits(gpu().queue(), {GetParam() ? 300U : 1100U, 3, 6});
+    EXPECT_THAT(gpu().launched(), IsSupersetOf({"add_fused", "label_plainly", "settle_doubts", "add_float32_terms"}));
+}
+
+TEST(PortableKernelsOnRows, ManyCentresAndEveryOption) {
+    static auto* const gpu = new EmulatedGpu({});
+    expect_the_cpus_fits(gpu->queue(), {260, 18, 70});
+    expect_the_cpus_fits_with_options(gpu->queue(), {400, 3, 4});
+    EXPECT_THAT(gpu->launched(), IsSupersetOf({"find_means", "pack", "add_potentials", "narrow_labels"}));
 }
 
 // Unchecked, since a hundred checked runs would be slow and run no other code.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -65,20 +66,24 @@ Resident Resident::after(std::uint64_t bytes) const {
     return later;
 }
 
+void Resident::read(core::Queue& queue, std::uint64_t offset, void* destination, std::uint64_t bytes) const {
+    if (is_cpu(queue)) {
+        std::memcpy(destination, static_cast<const std::byte*>(address_) + offset, bytes);
+    } else {
+        queue.download(*memory_, std::bit_cast<std::uint64_t>(address_) - memory_->address() + offset,
+                       {static_cast<std::byte*>(destination), bytes});
+    }
+}
+
 std::string Resident::digest(core::Queue& queue, std::uint64_t bytes) const {
     constexpr std::uint64_t piece = std::uint64_t{16} << 20;
     std::string digests;
     std::string copy;
     for (std::uint64_t offset = 0; offset < bytes; offset += piece) {
         const std::uint64_t length = std::min(piece, bytes - offset);
-        if (memory_ == nullptr) {
-            digests += core::digest({static_cast<const char*>(address_) + offset, length});
-        } else {
-            copy.resize(length);
-            queue.download(*memory_, std::bit_cast<std::uint64_t>(address_) - memory_->address() + offset,
-                           std::as_writable_bytes(std::span(copy)));
-            digests += core::digest(copy);
-        }
+        copy.resize(length);
+        read(queue, offset, copy.data(), length);
+        digests += core::digest(copy);
     }
     return digests;
 }

@@ -28,6 +28,8 @@ public:
 
     /// What lies `bytes` further on. Nothing stays nothing.
     Resident after(std::uint64_t bytes) const;
+    /// Returns when the bytes have arrived.
+    void read(core::Queue& queue, std::uint64_t offset, void* destination, std::uint64_t bytes) const;
     /// Of its first `bytes`, once the queue has written them.
     std::string digest(core::Queue& queue, std::uint64_t bytes) const;
 

@@ -2,11 +2,15 @@
 
 #include <utility>
 
+#include "algorithms/kmeans/bands/fit.hpp"
+#include "algorithms/kmeans/bands/menu.hpp"
+#include "algorithms/kmeans/chunks/one_band.hpp"
+#include "algorithms/kmeans/chunks/trim.hpp"
 #include "algorithms/kmeans/menu.hpp"
 #include "algorithms/kmeans/options.hpp"
-#include "algorithms/kmeans/passes/passes.hpp"
-#include "algorithms/kmeans/solve.hpp"
+#include "algorithms/kmeans/single_pass.hpp"
 #include "algorithms/kmeans/trials.hpp"
+#include "algorithms/kmeans/whole_band.hpp"
 #include "core/cache.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
@@ -16,89 +20,106 @@ namespace heddle::algorithms::kmeans {
 namespace {
 
 /// Fitted to an H200 and its host.
-tuning::Cost cost_of(const Options& options) {
+tuning::Cost cost_of(const Source& source, const Options& options) {
+    if (!options.is_plain_band) {
+        constexpr double usual_iterations = 30;
+        const double passes = std::min<double>(usual_iterations, options.most_iterations()) + 4;
+        return bands::cost_of(Form::rows_of(source.stack), options.k, passes * std::max(options.restarts, 1U));
+    }
     if (options.method == HEDDLE_KMEANS_OPTIMAL) {
         return {.cpu_seconds_per_cell = 12e-9, .gpu_seconds_per_cell = 1e-11, .gpu_seconds_per_call = 80e-6};
     }
     return {.cpu_seconds_per_cell = 60e-9, .gpu_seconds_per_cell = 6e-10, .gpu_seconds_per_call = 500e-6};
 }
 
-[[noreturn]] void fail_for_no_data(const Cells& cells) {
-    if (cells.values.count == 0) {
-        core::fail(HEDDLE_ERROR_NO_DATA, "kmeans needs at least one valid cell, but got no cells at all.");
+std::optional<Clusters> fit_in_chunks(core::Queue& queue, const Source& source, const Options& options,
+                                      core::Progress& progress) {
+    const std::uint64_t budget = memory_budget(queue, options.memory_bytes);
+    Form form = options.is_plain_band ? Form::cells_of(source.stack) : Form::rows_of(source.stack);
+    Limits limits;
+    if (options.trim != 0) {
+        progress.begin("finding the medians");
+        Data untrimmed(queue, source, Form::rows_of(source.stack), budget, progress);
+        limits = trimming_limits(untrimmed, options.trim);
+        limits.apply_to(form, source.stack.layers.front());
     }
-    core::fail(HEDDLE_ERROR_NO_DATA,
-               "kmeans needs at least one valid cell, but all {} are no-data, masked or not finite. Check the no-data "
-               "value and the mask.",
-               cells.values.count);
-}
-
-const Tactic& chosen_tactic(const tuning::Task& task, core::Queue& queue, const Cells& cells, const Options& options,
-                            Trials& trials) {
-    return choose_tactic(
-        task, queue, menu_for(queue, task.largest_size(), options),
-        [&](const Tactic& tactic) { return workspace_of(queue, tactic, task, cells.values.element, options); },
-        [&](const Tactic& tactic) {
-            if (!trials.run(tactic)) {
-                fail_for_no_data(cells);
-            }
-        },
-        [&] { return trials.result(); });
-}
-
-Clusters run_on(core::Queue& queue, const tuning::Task& task, const Cells& cells, const Options& options,
-                core::Progress& progress) {
-    if (!is_cpu(queue)) {
-        compile_passes(queue, cells.type());  // Before the copy, which a failure would waste.
-        if (cells.values.buffer == nullptr) {
-            progress.begin("copying the values to the GPU");
+    Data data(queue, source, std::move(form), budget, progress);
+    std::optional<Clusters> clusters =
+        options.is_plain_band ? solve_in_chunks(data, options, progress) : bands::fit(data, options, progress);
+    if (!clusters && limits.valid != 0) {
+        core::fail(HEDDLE_ERROR_NO_DATA,
+                   "kmeans needs at least one cell, but a trim of {} leaves out all {}. Raise it.", options.trim,
+                   limits.valid);
+    }
+    if (clusters && options.trim != 0) {
+        clusters->trimmed = limits.valid - clusters->valid;
+    }
+    if (clusters && options.labels) {
+        progress.begin("labelling the cells");
+        if (options.is_plain_band || options.trim != 0) {
+            Data rows(queue, source, Form::rows_of(source.stack), budget, progress, true);
+            label(rows, *clusters, *options.labels);
+        } else {
+            label(data, *clusters, *options.labels);
         }
     }
-    const ResidentCells resident = ResidentCells::of(queue, cells, validity_of(cells), &progress);
-    const Resident labels = options.labels ? Resident::output(queue, *options.labels) : Resident();
+    return clusters;
+}
 
-    Trials trials(queue, resident, labels, options, progress);
-    const Tactic& tactic = chosen_tactic(task, queue, cells, options, trials);
-    const Traced traced(task, queue, tactic);
-    std::optional<Clusters> clusters = solve(queue, tactic, resident, labels, options, progress);
-    if (!clusters) {
-        fail_for_no_data(cells);
+std::optional<Clusters> fit_on(core::Queue& queue, const tuning::Task& task, const Source& source,
+                               const Options& options, core::Progress& progress) {
+    const Cells& cells = source.stack.layers.front().cells;
+    const bool is_there = is_cpu(queue) || cells.values.buffer != nullptr;
+    const std::uint64_t copied = cells.values.bytes() + (options.labels ? options.labels->bytes() : 0);
+    if (options.is_plain_band && !source.add_all && options.trim == 0 &&
+        (is_there || copied <= memory_budget(queue, options.memory_bytes))) {
+        try {
+            return solve_whole_band(queue, task, cells, options, progress);
+        } catch (const core::Error& error) {
+            if (is_there || error.status() != HEDDLE_ERROR_OUT_OF_MEMORY) {
+                throw;
+            }
+        }
     }
-    if (options.labels) {
-        labels.finish_output(queue, *options.labels, &progress);
-    }
-    clusters->placement.candidate = implementation_of(queue, tactic);
-    return *std::move(clusters);
+    return fit_in_chunks(queue, source, options, progress);
 }
 
 }  // namespace
 
-Clusters kmeans(core::Queue* queue, const Cells& cells, const Options& options, core::Progress& progress) {
+Clusters kmeans(core::Queue* queue, const Source& source, const Options& options, core::Progress& progress) {
     const core::StandardFloatMode float_mode;
-    check(cells, "kmeans");
-    Options checked = options;
-    checked.method = check_options(cells, options);
-    if (cells.values.count == 0) {
-        fail_for_no_data(cells);
+    check(source.stack, "kmeans");
+    const Options checked = check_options(source, options);
+    if (source.cell_count == 0) {
+        fail_for_no_data(0);
     }
 
     Clusters clusters;
-    const core::Array mask = cells.mask.value_or(core::Array{});
     const core::Array labels = options.labels.value_or(core::Array{});
-    const tuning::Task task = task_for(cells, checked);
+    const tuning::Task task = checked.is_plain_band
+                                  ? task_for(source.stack.layers.front().cells, source.cell_count, checked)
+                                  : bands::task_for(Form::rows_of(source.stack), source.cell_count, checked.k);
     TrialProgress trial_progress(progress);
     const auto run = [&](core::Queue& chosen, bool is_trial) {
-        clusters = run_on(chosen, task, cells, checked, is_trial ? trial_progress.for_trial() : progress);
+        auto found = fit_on(chosen, task, source, checked, is_trial ? trial_progress.for_trial() : progress);
+        if (!found) {
+            fail_for_no_data(source.cell_count);
+        }
+        clusters = *std::move(found);
         return clusters.placement.candidate;
     };
     // Devices are tried only when every array is on the host.
     const auto result = [&] {
         return bytes_of(clusters) + core::digest({reinterpret_cast<const char*>(labels.host), labels.bytes()});
     };
-    const tuning::Placement placement = tuning::run_placed(task, queue, {&cells.values, &mask, &labels},
-                                                           cost_of(checked), {std::cref(run), std::cref(result)});
+    std::vector<const core::Array*> arrays = source.stack.arrays();
+    arrays.push_back(&labels);
+    const tuning::Placement placement =
+        tuning::run_placed(task, queue, arrays, cost_of(source, checked), {std::cref(run), std::cref(result)});
     clusters.placement = placement;
-    if (const std::size_t found = clusters.centres.size(); found < options.k) {
+    clusters.band_names = options.band_names;
+    clusters.band_names.resize(clusters.bands);
+    if (const std::size_t found = clusters.count(); found < options.k) {
         core::notice(
             fmt::format("kmeans was asked for {0} clusters and gives {1}: the cells have only {1} distinct {2}.",
                         options.k, found, found == 1 ? "value" : "values"));

@@ -64,8 +64,7 @@ public:
         : histogram_(histogram), options_(options), centres_(first_centres(histogram, options)) {}
 
     LloydResult run(core::Progress& progress) {
-        const std::uint32_t most =
-            options_.max_iterations == 0 ? HEDDLE_KMEANS_DEFAULT_ITERATIONS : options_.max_iterations;
+        const std::uint32_t most = options_.most_iterations();
         std::uint32_t done = 0;
         bool converged = false;
         for (Cuts cuts; !converged && done < most; ++done) {

@@ -64,10 +64,10 @@ const ClassOfK& class_of(std::uint32_t k) {
 
 }  // namespace
 
-tuning::Task task_for(const Cells& cells, const Options& options) {
+tuning::Task task_for(const Cells& cells, std::uint64_t count, const Options& options) {
     const ClassOfK& names = class_of(options.k);
     return {.name = options.method == HEDDLE_KMEANS_OPTIMAL ? names.optimal : names.lloyd,
-            .problem_size = cells.values.count,
+            .problem_size = count,
             .inputs = cells.types(),
             .outputs = {HEDDLE_TYPE_FLOAT64, options.labels ? options.labels->element.type : heddle_type{}}};
 }

@@ -8,7 +8,7 @@
 namespace heddle::algorithms::kmeans {
 
 /// Its name tells the method and the class of k.
-tuning::Task task_for(const Cells& cells, const Options& options);
+tuning::Task task_for(const Cells& cells, std::uint64_t count, const Options& options);
 
 Menu<Tactic> menu_for(const core::Queue& queue, std::uint64_t cells, const Options& options);
 

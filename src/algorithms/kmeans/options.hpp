@@ -4,7 +4,9 @@
 
 namespace heddle::algorithms::kmeans {
 
-/// Refuses options that make no sense, alone or with these cells, and gives the method to run.
-heddle_kmeans_method check_options(const Cells& cells, const Options& options);
+/// Refuses options that are wrong or that contradict each other, and settles the defaults that depend on the cells.
+Options check_options(const Source& source, Options options);
+
+[[noreturn]] void fail_for_no_data(std::uint64_t cell_count);
 
 }  // namespace heddle::algorithms::kmeans

@@ -40,22 +40,31 @@ Cuts run_method(Histogram& histogram, const Options& options, core::Progress& pr
     return std::move(result.cuts);
 }
 
+/// One stored value for each cluster, in the data's units and order.
+std::vector<double> in_units(std::vector<double> values, const Options& options) {
+    for (double& value : values) {
+        value = (value * options.scale) + options.offset;
+    }
+    if (options.is_reversed()) {
+        std::ranges::reverse(values);
+    }
+    return values;
+}
+
 /// Adds the clusters' sizes and ranges, and puts them in the data's units and order.
 void describe(const Histogram& histogram, const Cuts& cuts, const Options& options, Clusters& clusters) {
-    const auto in_units = [&](double stored) { return (stored * options.scale) + options.offset; };
     clusters.valid = histogram.valid();
     for (std::size_t cluster = 0; cluster < clusters.centres.size(); ++cluster) {
         const KeyRange keys = histogram.keys_between(cuts[cluster], cuts[cluster + 1]);
-        clusters.centres[cluster] = in_units(clusters.centres[cluster]);
-        clusters.minima.push_back(in_units(histogram.scale().value(keys.low)));
-        clusters.maxima.push_back(in_units(histogram.scale().value(keys.high)));
+        clusters.minima.push_back(histogram.scale().value(keys.low));
+        clusters.maxima.push_back(histogram.scale().value(keys.high));
         clusters.counts.push_back(cuts[cluster + 1] - cuts[cluster]);
+    }
+    for (std::vector<double>* column : {&clusters.centres, &clusters.minima, &clusters.maxima}) {
+        *column = in_units(std::move(*column), options);
     }
     if (options.is_reversed()) {
         std::swap(clusters.minima, clusters.maxima);
-        for (std::vector<double>* column : {&clusters.centres, &clusters.minima, &clusters.maxima}) {
-            std::ranges::reverse(*column);
-        }
         std::ranges::reverse(clusters.counts);
     }
 }
@@ -72,26 +81,41 @@ Labelling labelling_of(const Histogram& histogram, const Cuts& cuts, const Optio
 
 }  // namespace
 
-std::optional<Clusters> solve(core::Queue& queue, const Tactic& tactic, const ResidentCells& cells,
-                              const Resident& labels, const Options& options, core::Progress& progress) {
-    const auto passes = is_cpu(queue) ? passes_on_cpu(queue, tactic, progress)
-                                      : passes_on_gpu(queue, tactic, cells.element.type, progress);
+std::optional<Solution> solve_with(core::Queue& queue, Passes& passes, const Tactic& tactic, const ResidentCells& cells,
+                                   const Options& options, core::Progress& progress) {
     const std::uint32_t bins = first_bins(queue, tactic, options.method, options.k);
     progress.begin("counting the values");
-    Histogram histogram(queue, *passes, cells, static_cast<std::uint32_t>(std::min<std::uint64_t>(bins, cells.count)),
+    Histogram histogram(queue, passes, cells, static_cast<std::uint32_t>(std::min<std::uint64_t>(bins, cells.count)),
                         tactic.copies);
     if (histogram.valid() == 0) {
         return std::nullopt;
     }
-    Clusters clusters;
-    clusters.method = options.method;
+    Clusters clusters{.method = options.method};
     const Cuts cuts = run_method(histogram, options, progress, clusters);
+    const bool is_optimal = options.method == HEDDLE_KMEANS_OPTIMAL;
+    const std::vector<double> means = in_units(is_optimal ? clusters.centres : means_of(histogram, cuts), options);
     describe(histogram, cuts, options, clusters);
+    const double squares = judge(clusters, means, std::vector<double>(clusters.counts.begin(), clusters.counts.end()));
+    if (options.standardize) {
+        const double factor = standardizing_factor(squares, static_cast<double>(clusters.valid));
+        clusters.factors = {factor};
+        clusters.inertia *= factor * factor;
+    }
+    return Solution{std::move(clusters), options.labels ? labelling_of(histogram, cuts, options) : Labelling{}};
+}
+
+std::optional<Clusters> solve(core::Queue& queue, const Tactic& tactic, const ResidentCells& cells,
+                              const Resident& labels, const Options& options, core::Progress& progress) {
+    const auto passes = passes_on(queue, tactic, cells.element.type, progress);
+    std::optional<Solution> solution = solve_with(queue, *passes, tactic, cells, options, progress);
+    if (!solution) {
+        return std::nullopt;
+    }
     if (options.labels) {
         progress.begin("labelling the cells");
-        passes->label(cells, labelling_of(histogram, cuts, options), labels, options.labels->element.type);
+        passes->label(cells, solution->labelling, labels, options.labels->element.type);
     }
-    return clusters;
+    return std::move(solution->clusters);
 }
 
 }  // namespace heddle::algorithms::kmeans

@@ -2,9 +2,18 @@
 
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/kmeans/kmeans.hpp"
-#include "algorithms/kmeans/tactic.hpp"
+#include "algorithms/kmeans/passes/passes.hpp"
 
 namespace heddle::algorithms::kmeans {
+
+struct Solution {
+    Clusters clusters;
+    Labelling labelling;  ///< If the options have labels.
+};
+
+/// Empty if no cell is valid.
+std::optional<Solution> solve_with(core::Queue& queue, Passes& passes, const Tactic& tactic, const ResidentCells& cells,
+                                   const Options& options, core::Progress& progress);
 
 /// Clusters cells that are on the queue's device, and queues the writing of `labels` if the options have any. Empty if
 /// no cell is valid.

@@ -115,7 +115,7 @@ Result dot(core::Queue* queue, const core::Array& x, const core::Array& y) {
     };
     const auto result = [&] { return bytes_of(sum); };
     const tuning::Placement placement =
-        tuning::run_placed(task, queue, {&x, &y}, stays_on_the_host, {std::cref(run), std::cref(result)});
+        tuning::run_placed(task, queue, std::array{&x, &y}, stays_on_the_host, {std::cref(run), std::cref(result)});
     return {with_one_nan(sum), placement};
 }
 
@@ -137,8 +137,8 @@ Result reduce(core::Queue* queue, heddle_reduction reduction, const Cells& cells
     };
     const auto result = [&] { return bytes_of(summary); };
     const core::Array mask = cells.mask.value_or(core::Array{});
-    const tuning::Placement placement =
-        tuning::run_placed(task, queue, {&cells.values, &mask}, stays_on_the_host, {std::cref(run), std::cref(result)});
+    const tuning::Placement placement = tuning::run_placed(task, queue, std::array{&cells.values, &mask},
+                                                           stays_on_the_host, {std::cref(run), std::cref(result)});
     return {result_of(reduction, summary, cells), placement};
 }
 

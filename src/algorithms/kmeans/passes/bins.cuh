@@ -103,11 +103,15 @@ constexpr uint32_t sample_size = 1024;
 constexpr uint64_t no_key = UINT64_MAX;
 
 /// One cell from each of `sample_size` equal stretches, at a scrambled place so that no row length fools it.
+HEDDLE_SHARED uint64_t sampled_cell(uint64_t count, uint32_t index) {
+    const uint64_t stretch = count / sample_size;
+    const uint64_t scrambled = (index + uint64_t{1}) * (index + uint64_t{1}) * 0x9e3779b97f4a7c15U >> 16;
+    return stretch == 0 ? index : (index * count / sample_size) + (scrambled % stretch);
+}
+
 template <class Cell>
 HEDDLE_SHARED uint64_t sampled_key(const CellView& view, uint32_t index) {
-    const uint64_t stretch = view.count / sample_size;
-    const uint64_t scrambled = (index + uint64_t{1}) * (index + uint64_t{1}) * 0x9e3779b97f4a7c15U >> 16;
-    const uint64_t at = stretch == 0 ? index : (index * view.count / sample_size) + (scrambled % stretch);
+    const uint64_t at = sampled_cell(view.count, index);
     if (at >= view.count || (view.mask != nullptr && view.mask[at] == 0)) {
         return no_key;
     }

@@ -12,7 +12,7 @@ namespace {
 /// Each worker has a table of its own, and together they stay within this.
 constexpr std::uint64_t most_table_bytes = std::uint64_t{32} << 20;
 
-class CpuPasses final : public Passes {
+class CpuPasses final : public DevicePasses {
 public:
     CpuPasses(const core::Queue& queue, const Tactic& tactic, core::Progress& progress)
         : threads_(std::min(queue.units(), tactic.most_threads)),
@@ -151,7 +151,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress) {
+std::unique_ptr<DevicePasses> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress) {
     return std::make_unique<CpuPasses>(queue, tactic, progress);
 }
 

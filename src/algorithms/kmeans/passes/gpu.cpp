@@ -33,7 +33,7 @@ constexpr auto files = std::to_array<EmbeddedFile>({
 constexpr std::uint64_t directory_bytes = Lookup::slots * sizeof(Entry);
 constexpr std::uint64_t cells_per_thread = 16;
 
-class GpuPasses final : public Passes {
+class GpuPasses final : public DevicePasses {
 public:
     GpuPasses(core::Queue& queue, const Tactic& tactic, heddle_type cell_type, core::Progress& progress)
         : queue_(queue), tactic_(tactic), kernels_(queue, files, cell_type), progress_(progress) {}
@@ -57,7 +57,7 @@ public:
         const std::uint32_t slots = std::min(std::bit_ceil(table.bins()), most_slots);
 
         const DeviceTable device_table = upload(table);
-        const auto memory = zeroed(table.bins() * sizeof(Tally));
+        const auto memory = zeroed(queue_, table.bins() * sizeof(Tally));
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
             kernels_.launch(table.bins() <= slots ? "tally_few_bins" : "tally_many_bins",
                             shape_for(view, tally_threads, tactic_.tally_blocks_per_unit, slots * bin_bytes),
@@ -72,7 +72,7 @@ public:
     std::uint64_t gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) override {
         std::uint64_t found = 0;
         const DeviceTable device_table = upload(table);
-        const auto counter = zeroed(sizeof found);
+        const auto counter = zeroed(queue_, sizeof found);
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
             kernels_.launch("gather", shape_for(view, stream_threads, 24), {cells.values.memory(), cells.mask.memory()},
                             view, device_table.lookup, into.values.address(), into.count, counter->address());
@@ -83,7 +83,7 @@ public:
 
     void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
                heddle_type type) override {
-        const auto memory = copy_of(std::as_bytes(std::span(&labelling, 1)));
+        const auto memory = copy_of(queue_, std::as_bytes(std::span(&labelling, 1)));
         const bool is_narrow = type == HEDDLE_TYPE_UINT8;
         for_each_launch(cells, [&](const CellView& view, std::uint64_t first) {
             kernels_.launch(is_narrow ? "label_uint8" : "label_int32", shape_for(view, stream_threads, 24),
@@ -98,26 +98,13 @@ private:
         Lookup lookup;
     };
 
-    std::shared_ptr<core::Memory> copy_of(std::span<const std::byte> bytes) {
-        auto memory = queue_.allocate(bytes.size(), core::Residence::device);
-        queue_.upload(*memory, 0, bytes);
-        return memory;
-    }
-
-    std::shared_ptr<core::Memory> zeroed(std::uint64_t bytes) {
-        auto memory = queue_.allocate(bytes, core::Residence::device);
-        constexpr std::array<std::byte, 1> zero{};
-        queue_.fill(*memory, 0, zero, bytes);
-        return memory;
-    }
-
     DeviceTable upload(const WindowTable& table) {
         Lookup lookup = table.lookup();
         const auto windows = std::as_bytes(std::span(table.windows()));
         std::vector<std::byte> bytes(directory_bytes + windows.size());
         std::memcpy(bytes.data(), lookup.directory, directory_bytes);
         std::ranges::copy(windows, bytes.begin() + directory_bytes);
-        const auto memory = copy_of(bytes);
+        const auto memory = copy_of(queue_, bytes);
         lookup.directory = std::bit_cast<const Entry*>(memory->address());
         lookup.windows = std::bit_cast<const Window*>(memory->address() + directory_bytes);
         return {memory, lookup};
@@ -157,8 +144,8 @@ void compile_passes(core::Queue& queue, heddle_type cell_type) {
     const CudaKernels kernels(queue, files, cell_type);
 }
 
-std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
-                                      core::Progress& progress) {
+std::unique_ptr<DevicePasses> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
+                                            core::Progress& progress) {
     return std::make_unique<GpuPasses>(queue, tactic, cell_type, progress);
 }
 

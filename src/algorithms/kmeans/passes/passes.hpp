@@ -23,22 +23,34 @@ public:
     virtual std::vector<Tally> tally(const ResidentCells& cells, const WindowTable& table) = 0;
 
     /// Copies the valid cells that lie in the windows, in any order and as far as `into` has room. Returns how many
-    /// there are.
-    virtual std::uint64_t gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) = 0;
+    /// there are. Only a tactic that makes copies needs it.
+    virtual std::uint64_t gather(const ResidentCells& /*cells*/, const WindowTable& /*table*/,
+                                 const ResidentCells& /*into*/) {
+        core::fail(HEDDLE_ERROR_INTERNAL, "Cells that come in chunks cannot be copied out.");
+    }
+};
 
+/// Over cells that lie whole on a device.
+class DevicePasses : public Passes {
+public:
     /// `type` is int32 or uint8. A cell that is not valid gets all ones.
     virtual void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
                        heddle_type type) = 0;
 };
 
-std::unique_ptr<Passes> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress);
+std::unique_ptr<DevicePasses> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress);
 /// The most that a pass over `cells` cells takes for the threads' tables of up to `bins` bins.
 std::uint64_t table_bytes_on_cpu(const core::Queue& queue, const Tactic& tactic, std::uint64_t cells,
                                  std::uint64_t bins);
 
 std::span<const EmbeddedFile> cuda_files();
 void compile_passes(core::Queue& queue, heddle_type cell_type);
-std::unique_ptr<Passes> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
-                                      core::Progress& progress);
+std::unique_ptr<DevicePasses> passes_on_gpu(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
+                                            core::Progress& progress);
+
+inline std::unique_ptr<DevicePasses> passes_on(core::Queue& queue, const Tactic& tactic, heddle_type cell_type,
+                                               core::Progress& progress) {
+    return is_cpu(queue) ? passes_on_cpu(queue, tactic, progress) : passes_on_gpu(queue, tactic, cell_type, progress);
+}
 
 }  // namespace heddle::algorithms::kmeans

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <windows.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace heddle::core {
@@ -11,6 +12,12 @@ std::uint64_t physical_memory_bytes() {
     MEMORYSTATUSEX status{.dwLength = sizeof status};
     GlobalMemoryStatusEx(&status);
     return status.ullTotalPhys;
+}
+
+std::uint64_t available_memory_bytes() {
+    MEMORYSTATUSEX status{.dwLength = sizeof status};
+    GlobalMemoryStatusEx(&status);
+    return std::min(status.ullAvailPhys, status.ullAvailPageFile);
 }
 
 void* allocate_aligned(std::size_t alignment, std::size_t bytes) {

@@ -19,6 +19,8 @@ internal static class AbiTests
         ("DeviceKind", "heddle_device_kind", "HEDDLE_DEVICE_"),
         ("Reduction", "heddle_reduction", "HEDDLE_REDUCE_"),
         ("KMeansMethod", "heddle_kmeans_method", "HEDDLE_KMEANS_"),
+        ("KMeansStart", "heddle_kmeans_start", "HEDDLE_START_"),
+        ("BandLayout", "heddle_layout", "HEDDLE_LAYOUT_"),
         ("Policy", "heddle_policy", "HEDDLE_POLICY_"),
         ("PlanMode", "heddle_plan_mode", "HEDDLE_PLAN_"),
         ("ChoiceOrigin", "heddle_choice_origin", "HEDDLE_CHOICE_"),
@@ -159,6 +161,8 @@ internal static class AbiTests
         }
         yield return Constant("HEDDLE_ABI_VERSION", Find("Interop.Loader").GetField("AbiVersion")!.GetValue(null)!);
         yield return Constant("HEDDLE_KMEANS_DEFAULT_ITERATIONS", KMeansOptions.DefaultIterations);
+        yield return Constant("HEDDLE_KMEANS_MAX_BANDS", KMeansOptions.MaxBands);
+        yield return Constant("HEDDLE_KMEANS_MAX_CLUSTERS", KMeansOptions.MaxClusters);
         yield return Constant("HEDDLE_TRIAL_FRAME", unchecked((ulong)Frame.TrialNumber));
     }
 

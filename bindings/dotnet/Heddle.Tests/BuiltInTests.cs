@@ -110,7 +110,7 @@ internal static class BuiltInTests
         Sequence<byte>([0, 0, 1, 1, 255], labels.ToArray());
         Sequence([], Compute.KMeans(cells, new KMeansOptions { K = 2, ReturnLabels = false }, device).Labels);
         Refused(() => Compute.KMeans(cells, -1), "k", "-1");
-        Refused(() => Compute.KMeans(cells, 256), "255");
+        Refused(() => Compute.KMeans(cells, new KMeansOptions { K = 256, Method = KMeansMethod.Optimal }), "255");
     }
 
     [Test]

@@ -15,4 +15,15 @@ public readonly struct ArrayRef
 
     /// <summary>The whole buffer.</summary>
     public static implicit operator ArrayRef(DeviceBuffer? buffer) => new(buffer);
+
+    /// <summary>A part of an array, with no copy.</summary>
+    public static unsafe ArrayRef Slice<T>(T[] array, int first, int count) where T : unmanaged
+    {
+        var part = new ArraySegment<T>(array, first, count);
+        return new(new HostRange(array, (long)part.Offset * sizeof(T), part.Count, Element.Require<T>()));
+    }
+
+    /// <summary>Memory that the caller keeps in place for as long as it is used: a fixed span, or a mapped file.</summary>
+    public static unsafe ArrayRef At<T>(T* first, long count) where T : unmanaged =>
+        new(new HostRange(null, (long)first, (long)Unsigned(count, nameof(count)), Element.Require<T>()));
 }

@@ -31,13 +31,14 @@ public readonly ref partial struct ArrayView
 
     private ArrayView(object? target) => Target = target;
 
-    /// <summary>The array or the buffer. It is null for a span.</summary>
+    /// <summary>The array, the range or the buffer. It is null for a span.</summary>
     internal object? Target { get; }
 
     internal long Count => Target switch
     {
         DeviceBuffer buffer => buffer.Count,
         Array array => array.LongLength,
+        HostRange range => range.Count,
 #if NET
         _ => length,
 #else
@@ -88,6 +89,10 @@ public readonly ref partial struct ArrayView
         if (target is DeviceBuffer buffer)
         {
             return new heddle_array { buffer = scope.Use(buffer.Handle) };
+        }
+        if (target is HostRange range)
+        {
+            return range.ToNative(scope);
         }
         if (target is not Array array)
         {

@@ -13,10 +13,8 @@ public static unsafe partial class Compute
     {
         using var operation = new Operation(progress, cancellationToken);
         using var scope = new CallScope();
-        heddle_kmeans_options native = ToNative(scope, Required(options, nameof(options)));
-        native.progress = progress is not null || cancellationToken.CanBeCanceled ? Operation.Callback : IntPtr.Zero;
-        object? labels = options.Labels.Target ?? (options.ReturnLabels ? NewLabels(values.Count) : null);
-        native.labels = ArrayView.ToNative(scope, labels);
+        ArrayRef labels = Required(options, nameof(options)).LabelsFor(values.Count);
+        heddle_kmeans_options native = options.ToNative(scope, labels, operation);
         var placement = Sized<heddle_placement>();
         heddle_clusters* clusters;
         fixed (byte* span = values)
@@ -25,10 +23,27 @@ public static unsafe partial class Compute
                 Cells(values.ToNative(scope, span), ArrayView.ToNative(scope, options.Mask.Target), options.NoData);
             Check(C->heddle_kmeans(scope.Use(on?.Handle), &cells, &native, &clusters, &placement));
         }
-        using var owner = new NativeHandle<heddle_clusters>(clusters, C->heddle_clusters_release);
-        var info = Sized<heddle_clusters_info>();
-        Check(C->heddle_clusters_get_info(clusters, &info));
-        return new KMeansResult(info, labels as int[] ?? [], Placement.Read(placement));
+        return KMeansResult.Take(clusters, labels, placement);
+    }
+
+    /// <summary>K clusters of cells that have several bands, with a label for each cell.</summary>
+    public static KMeansResult KMeans(LayerStack stack, int k, DeviceQueue? on = null) =>
+        KMeans(stack, new KMeansOptions { K = k }, on);
+
+    /// <summary>K-means on several bands, with all its options.</summary>
+    public static KMeansResult KMeans(
+        LayerStack stack, KMeansOptions options, DeviceQueue? on = null, IProgress<ProgressReport>? progress = null,
+        CancellationToken cancellationToken = default)
+    {
+        using var operation = new Operation(progress, cancellationToken);
+        using var scope = new CallScope();
+        heddle_stack cells = Required(stack, nameof(stack)).ToNative(scope);
+        ArrayRef labels = ForLayers(options).LabelsFor(stack.CellCount);
+        heddle_kmeans_options native = options.ToNative(scope, labels, operation);
+        var placement = Sized<heddle_placement>();
+        heddle_clusters* clusters;
+        Check(C->heddle_kmeans_stack(scope.Use(on?.Handle), &cells, &native, &clusters, &placement));
+        return KMeansResult.Take(clusters, labels, placement);
     }
 
     /// <summary>The optimal k clusters, on the thread pool.</summary>
@@ -46,34 +61,20 @@ public static unsafe partial class Compute
         return Task.Run(() => KMeans(values, options, on, progress, cancellationToken), cancellationToken);
     }
 
-    private static heddle_kmeans_options ToNative(in CallScope scope, KMeansOptions options)
+    /// <summary>K-means on several bands, on the thread pool.</summary>
+    public static Task<KMeansResult> KMeansAsync(
+        LayerStack stack, KMeansOptions options, DeviceQueue? on = null, IProgress<ProgressReport>? progress = null,
+        CancellationToken cancellationToken = default)
     {
-        var native = Sized<heddle_kmeans_options>();
-        native.k = Unsigned(options.K, "k");
-        native.method = options.Method;
-        native.scale = options.Scale;
-        native.offset = options.Offset;
-        native.initial_centres = scope.Pin(options.InitialCentres?.ToArray());
-        native.initial_centre_count = (ulong)(options.InitialCentres?.Count ?? 0);
-        native.precision = options.Precision;
-        native.max_iterations = Unsigned(options.MaxIterations, nameof(options.MaxIterations));
-        return native;
+        stack = Required(stack, nameof(stack)).Copy();
+        options = Required(options, nameof(options)).Copy();
+        return Task.Run(() => KMeans(stack, options, on, progress, cancellationToken), cancellationToken);
     }
 
-    private static int[] NewLabels(long count)
-    {
-        const int longestArray = 0x7FFFFFC7;
-        if (count > longestArray)
-        {
-            throw new HeddleException(
-                Status.Argument,
-                $"Cannot return {count} labels: an array holds at most {longestArray}. Set Labels to a buffer, or " +
-                "ReturnLabels to false.");
-        }
-#if NET
-        return GC.AllocateUninitializedArray<int>((int)count);
-#else
-        return new int[count];
-#endif
-    }
+    /// <summary>The C options have no place for these two, so they would be lost.</summary>
+    private static KMeansOptions ForLayers(KMeansOptions options) =>
+        Required(options, nameof(options)) is { NoData: null, Mask.Target: null }
+            ? options
+            : throw new HeddleException(
+                Status.Argument, "A stack's NoData and Mask belong in its layers, not in the options.");
 }

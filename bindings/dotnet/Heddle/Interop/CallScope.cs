@@ -42,6 +42,14 @@ internal readonly unsafe ref struct CallScope
         return (void*)pin.AddrOfPinnedObject();
     }
 
+    /// <summary>A callback's <c>user</c>, for <see cref="Callbacks.State"/>.</summary>
+    public void* Retain(object state)
+    {
+        var reference = GCHandle.Alloc(state);
+        stack.Push(new Held(null, reference));
+        return (void*)GCHandle.ToIntPtr(reference);
+    }
+
     public T* Pin<T>(T[]? array) where T : unmanaged => array is null ? null : (T*)PinObject(array);
 
     public byte* Text(string? text) => text is null ? null : Pin(Utf8.Encode(text));

@@ -11,6 +11,9 @@ internal unsafe delegate void heddle_notice_callback(void* user, byte* message);
 internal unsafe delegate int heddle_progress_callback(void* user, byte* stage, double done);
 
 [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+internal unsafe delegate int heddle_feed_callback(void* user, heddle_feed* feed);
+
+[UnmanagedFunctionPointer(CallingConvention.Cdecl)]
 internal unsafe delegate int heddle_select_callback(
     void* user, heddle_choice_point* point, heddle_candidate** candidates, ulong count, ulong* permitted,
     ulong* permittedCount);

@@ -79,6 +79,32 @@ internal readonly unsafe struct Imports
     public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, heddle_clusters_info*, Status>
         heddle_clusters_get_info;
     public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, void> heddle_clusters_release;
+    public readonly delegate* unmanaged[Cdecl]<heddle_queue*, heddle_stack*, heddle_kmeans_options*, heddle_clusters**,
+        heddle_placement*, Status> heddle_kmeans_stack;
+    public readonly delegate* unmanaged[Cdecl]<heddle_queue*, heddle_clusters*, heddle_stack*, heddle_array*,
+        heddle_placement*, Status> heddle_clusters_predict;
+    public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, heddle_text**, Status> heddle_clusters_to_json;
+    public readonly delegate* unmanaged[Cdecl]<byte*, heddle_clusters**, Status> heddle_clusters_from_json;
+    public readonly delegate* unmanaged[Cdecl]<heddle_clusters**, ulong, ulong*, Status> heddle_clusters_suggest;
+    public readonly delegate* unmanaged[Cdecl]<heddle_queue*, heddle_stack*, ulong, IntPtr, void*,
+        heddle_kmeans_options*, heddle_clusters**, heddle_placement*, Status> heddle_kmeans_chunks;
+    public readonly delegate* unmanaged[Cdecl]<heddle_feed*, heddle_stack*, ulong, Status> heddle_feed_add;
+    public readonly delegate* unmanaged[Cdecl]<heddle_feed*, heddle_bytes**, Status> heddle_feed_get_pass;
+    public readonly delegate* unmanaged[Cdecl]<heddle_queue*, void*, ulong, heddle_stack*, ulong, heddle_bytes**,
+        heddle_placement*, Status> heddle_pass_run;
+    public readonly delegate* unmanaged[Cdecl]<void*, ulong, void*, ulong, heddle_bytes**, Status> heddle_summary_merge;
+    public readonly delegate* unmanaged[Cdecl]<heddle_feed*, void*, ulong, Status> heddle_feed_add_summary;
+    public readonly delegate* unmanaged[Cdecl]<heddle_bytes*, void*> heddle_bytes_get;
+    public readonly delegate* unmanaged[Cdecl]<heddle_bytes*, ulong> heddle_bytes_size;
+    public readonly delegate* unmanaged[Cdecl]<heddle_bytes*, void> heddle_bytes_release;
+    public readonly delegate* unmanaged[Cdecl]<heddle_array*, heddle_simplify_options*, ulong*, Status>
+        heddle_zones_simplify;
+    public readonly delegate* unmanaged[Cdecl]<uint, uint, heddle_statistics**, Status> heddle_statistics_create;
+    public readonly delegate* unmanaged[Cdecl]<heddle_statistics*, heddle_stack*, heddle_array*, heddle_array*, Status>
+        heddle_statistics_add;
+    public readonly delegate* unmanaged[Cdecl]<heddle_statistics*, heddle_statistics_info*, Status>
+        heddle_statistics_get_info;
+    public readonly delegate* unmanaged[Cdecl]<heddle_statistics*, void> heddle_statistics_release;
     public readonly delegate* unmanaged[Cdecl]<ulong, uint> heddle_size_class;
     public readonly delegate* unmanaged[Cdecl]<heddle_selector_options*, heddle_selector**, Status>
         heddle_selector_create;

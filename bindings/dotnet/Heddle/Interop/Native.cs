@@ -36,6 +36,12 @@ internal static unsafe class Native
         return Utf8.Decode(C->heddle_text_get(text));
     }
 
+    public static byte[] TakeBytes(heddle_bytes* bytes)
+    {
+        using var owner = new NativeHandle<heddle_bytes>(bytes, C->heddle_bytes_release);
+        return ReadArray((byte*)C->heddle_bytes_get(bytes), C->heddle_bytes_size(bytes));
+    }
+
     public static T Required<T>(T? value, string name) where T : class => value ?? throw new ArgumentNullException(name);
 
     /// <summary>.NET counts with signed numbers, and C would take a negative one for a huge one.</summary>
@@ -56,6 +62,16 @@ internal static unsafe class Native
             list[index] = read(index);
         }
         return list;
+    }
+
+    public static T[] ReadArray<T>(T* first, ulong count) where T : unmanaged
+    {
+        var array = new T[count];
+        fixed (T* copy = array)
+        {
+            Buffer.MemoryCopy(first, copy, count * (ulong)sizeof(T), count * (ulong)sizeof(T));
+        }
+        return array;
     }
 
     private static HeddleException Negative(long value, string name) =>

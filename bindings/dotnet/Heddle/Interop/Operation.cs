@@ -28,6 +28,9 @@ internal sealed unsafe class Operation : IDisposable
     /// <summary>From a callback that has no way to cancel the call. The next report of progress does it.</summary>
     public ExceptionDispatchInfo? Failure { get; set; }
 
+    /// <summary><see cref="Callback"/>, or none if no one would hear it.</summary>
+    public IntPtr CallbackIfWatched => progress is not null || cancellation.CanBeCanceled ? Callback : IntPtr.Zero;
+
     /// <summary>The body of a progress callback.</summary>
     public static int Report(IProgress<ProgressReport>? also, byte* stage, double done)
     {

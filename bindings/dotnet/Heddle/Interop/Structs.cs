@@ -12,6 +12,8 @@ internal struct heddle_buffer;
 internal struct heddle_module;
 internal struct heddle_kernel;
 internal struct heddle_clusters;
+internal struct heddle_feed;
+internal struct heddle_statistics;
 internal struct heddle_selector;
 internal struct heddle_choice;
 internal struct heddle_tunable;
@@ -20,6 +22,7 @@ internal struct heddle_scenarios;
 internal struct heddle_trace;
 internal struct heddle_monitor;
 internal struct heddle_text;
+internal struct heddle_bytes;
 
 internal unsafe struct heddle_array
 {
@@ -164,6 +167,14 @@ internal unsafe struct heddle_kmeans_options
     public uint max_iterations;
     public IntPtr progress;
     public void* progress_user;
+    public ulong seed;
+    public KMeansStart start;
+    public uint restarts;
+    public int standardize;
+    public double trim;
+    public ulong memory_bytes;
+    public byte** band_names;
+    public ulong band_name_count;
 }
 
 internal unsafe struct heddle_clusters_info
@@ -180,6 +191,56 @@ internal unsafe struct heddle_clusters_info
     public KMeansMethod method;
     public uint iterations;
     public int converged;
+    public int outlier_cluster;
+    public ulong trimmed;
+    public double explained;
+    public double calinski_harabasz;
+    public double* factors;
+    public byte** band_names;
+}
+
+internal struct heddle_layer
+{
+    public ulong size;
+    public heddle_array values;
+    public heddle_array mask;
+    public double nodata;
+    public int has_nodata;
+    public uint bands;
+    public double scale;
+    public double offset;
+    public BandLayout layout;
+}
+
+internal unsafe struct heddle_stack
+{
+    public ulong size;
+    public heddle_layer** layers;
+    public ulong layer_count;
+    public heddle_array weights;
+}
+
+internal unsafe struct heddle_simplify_options
+{
+    public ulong size;
+    public ulong width;
+    public uint smoothing;
+    public ulong least_patch;
+    public IntPtr progress;
+    public void* progress_user;
+}
+
+internal unsafe struct heddle_statistics_info
+{
+    public ulong size;
+    public uint count;
+    public uint bands;
+    public ulong* counts;
+    public double* areas;
+    public double* means;
+    public double* deviations;
+    public double* minima;
+    public double* maxima;
 }
 
 internal unsafe struct heddle_choice_point

@@ -73,6 +73,7 @@ public readonly ref partial struct Argument
         null => Null,
         Array array => array,
         DeviceBuffer buffer => buffer,
+        ArrayRef { Target: HostRange } range => (ArrayView)range,
         ArrayRef array => From(array.Target),
         ulong number => number,
         UIntPtr number => number.ToUInt64(),

@@ -148,7 +148,12 @@ public abstract class Launchable
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static double ClearUpperHalves() => 0;
 
-    private static object? Unwrap(object? argument) => argument is ArrayRef array ? array.Target : argument;
+    private static object? Unwrap(object? argument) => argument switch
+    {
+        ArrayRef { Target: HostRange range } => range.Owner,
+        ArrayRef array => array.Target,
+        _ => argument,
+    };
 
     private unsafe void Submit(
         in CallScope scope, in Grid grid, LaunchFlags flags, object?[] arguments, heddle_choice** choice)

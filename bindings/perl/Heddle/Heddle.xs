@@ -2,6 +2,8 @@
 #include "src/callbacks.h"
 #include "src/cells.h"
 #include "src/choices.h"
+#include "src/clusters.h"
+#include "src/feeds.h"
 #include "src/fields.h"
 #include "src/scenarios.h"
 
@@ -25,6 +27,10 @@ typedef SV* mortal;
     heddle_text* result = NULL; \
     check(aTHX_ call); \
     RETVAL = take_text(aTHX_ result)
+#define GIVE_BYTES(call) \
+    heddle_bytes* result = NULL; \
+    check(aTHX_ call); \
+    RETVAL = take_bytes(aTHX_ result)
 #define OPTIONS(type, name, what) \
     type options = {.size = sizeof options}; \
     read_fields(aTHX_ given, name##_fields, &options, what)
@@ -47,6 +53,10 @@ INCLUDE: xs/arrays.xsh
 INCLUDE: xs/kernels.xsh
 
 INCLUDE: xs/builtins.xsh
+
+INCLUDE: xs/kmeans.xsh
+
+INCLUDE: xs/zones.xsh
 
 INCLUDE: xs/tuning.xsh
 

@@ -14,7 +14,10 @@ use Heddle::Choose;
 use Heddle::Clusters;
 use Heddle::Common qw(from_json refuse);
 use Heddle::Device;
+use Heddle::Feed;
+use Heddle::KMeans;
 use Heddle::Kernel;
+use Heddle::Labels;
 use Heddle::Launch;
 use Heddle::Module;
 use Heddle::Native;
@@ -25,11 +28,14 @@ use Heddle::Plan;
 use Heddle::Queue;
 use Heddle::Scenarios;
 use Heddle::Selector;
+use Heddle::Stack;
+use Heddle::Statistics;
 use Heddle::Trace;
 use Heddle::Tunable;
+use Heddle::Zones;
 
-our @EXPORT_OK = qw(choose convert cores_per_unit count dot gpu_count has_gpu kmeans max min null_pointer packed
-    size_class sum);
+our @EXPORT_OK = qw(choose convert cores_per_unit count dot gpu_count has_gpu kmeans kmeans_chunks layer max
+    merge_summaries min null_pointer packed run_pass simplify size_class stack sum);
 
 Heddle::Native::load($VERSION);
 
@@ -83,8 +89,14 @@ sub min   ( $values, %options ) { return Heddle::BuiltIns::reduce( min   => $val
 sub max   ( $values, %options ) { return Heddle::BuiltIns::reduce( max   => $values, %options ) }
 sub count ( $values, %options ) { return Heddle::BuiltIns::reduce( count => $values, %options ) }
 
-*dot    = \&Heddle::BuiltIns::dot;
-*kmeans = \&Heddle::BuiltIns::kmeans;
-*choose = \&Heddle::Choose::choose;
+*dot             = \&Heddle::BuiltIns::dot;
+*kmeans          = \&Heddle::KMeans::kmeans;
+*kmeans_chunks   = \&Heddle::KMeans::kmeans_chunks;
+*run_pass        = \&Heddle::KMeans::run_pass;
+*merge_summaries = \&Heddle::KMeans::merge_summaries;
+*layer           = \&Heddle::Stack::layer;
+*stack           = \&Heddle::Stack::stack;
+*simplify        = \&Heddle::Zones::simplify;
+*choose          = \&Heddle::Choose::choose;
 
 1;

@@ -41,7 +41,8 @@ typedef struct {
 } Handle;
 
 extern const HandleClass device_class, queue_class, event_class, buffer_class, module_class, kernel_class,
-    selector_class, tunable_class, partition_class, scenarios_class, trace_class, monitor_class;
+    selector_class, tunable_class, partition_class, scenarios_class, trace_class, monitor_class, clusters_class,
+    feed_class, statistics_class;
 
 /* A mortal object that owns `native`. */
 SV* wrap(pTHX_ const HandleClass* class, void* native);
@@ -69,6 +70,16 @@ size_t length_of(pTHX_ AV* list);
 void* scratch(pTHX_ size_t count, size_t size);
 /* Releases `text`. */
 SV* take_text(pTHX_ heddle_text* text);
+
+typedef struct {
+    const char* start;
+    STRLEN size;
+} Bytes;
+
+/* They lie in `scalar`. */
+Bytes required_bytes(pTHX_ SV* scalar, const char* what);
+/* Releases `bytes`. */
+SV* take_bytes(pTHX_ heddle_bytes* bytes);
 
 /* ---- lists.c: Perl's own arrays, which must be copied ---- */
 
@@ -108,6 +119,9 @@ typedef struct {
  * `scalar` is instead. */
 const char* borrow(pTHX_ Loans* loans, SV* scalar, heddle_type list_type, bool is_written, heddle_array* array);
 void required_array(pTHX_ Loans* loans, SV* scalar, heddle_type list_type, bool is_written, heddle_array* array,
+                    const char* what);
+/* undef leaves `array` as it is. */
+void optional_array(pTHX_ Loans* loans, SV* scalar, heddle_type list_type, bool is_written, heddle_array* array,
                     const char* what);
 /* Takes the addresses, and keeps callbacks from moving the memory. Nothing may croak before give_back. */
 void settle(pTHX_ Loans* loans);

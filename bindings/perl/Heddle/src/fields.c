@@ -120,6 +120,13 @@ void set_field(pTHX_ SV* hash, const char* name, SV* value) {
     SvSETMAGIC(place);
 }
 
+void set_numbers(pTHX_ SV* hash, const char* name, const void* numbers, heddle_type type, uint64_t count) {
+    SV* list = new_list(aTHX);
+    const heddle_array array = {.host = (void*)numbers, .count = count, .type = type};
+    unpack_into(aTHX_(AV*) SvRV(list), &array, NULL);
+    set_field(aTHX_ hash, name, list);
+}
+
 static SV* written_list(pTHX_ const Field* field, const char* record) {
     const void* place = record + field->offset;
     const bool is_extent = field->kind == FIELD_EXTENT;

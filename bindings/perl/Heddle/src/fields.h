@@ -44,6 +44,8 @@ SV* write_fields(pTHX_ const Field* fields, const void* record);
 void write_fields_into(pTHX_ SV* hash, const Field* fields, const void* record);
 /* Adds a copy of `value` to such a hash. */
 void set_field(pTHX_ SV* hash, const char* name, SV* value);
+/* Adds a reference to an array of them. */
+void set_numbers(pTHX_ SV* hash, const char* name, const void* numbers, heddle_type type, uint64_t count);
 /* A mortal reference to an empty array. */
 SV* new_list(pTHX);
 void append(pTHX_ SV* list, SV* mortal);
@@ -53,6 +55,7 @@ int32_t required_name(pTHX_ SV* scalar, const char* const* names, const char* wh
 extern const Field device_fields[], groups_fields[], split_fields[], partition_fields[], cuda_fields[], load_fields[];
 extern const Field queue_fields[], buffer_fields[], compile_fields[], module_fields[], kernel_fields[];
 extern const Field parameter_fields[], placement_fields[], cells_fields[], kmeans_fields[], clusters_fields[];
+extern const Field layer_fields[], layer_shape_fields[], simplify_fields[], statistics_fields[];
 extern const Field point_fields[], candidate_fields[], selector_fields[], choice_fields[], trial_fields[];
 extern const Field choose_fields[], tunable_fields[], scenarios_fields[], workload_fields[], scenario_fields[];
 extern const Field latency_fields[], curve_fields[], assignment_fields[], trace_fields[], record_fields[];

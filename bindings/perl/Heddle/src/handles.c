@@ -21,6 +21,9 @@ HANDLE_CLASS(partition, "Partition", heddle_partition_release);
 HANDLE_CLASS(scenarios, "Scenarios", free_scenarios);
 HANDLE_CLASS(trace, "Trace", heddle_trace_release);
 HANDLE_CLASS(monitor, "Monitor", heddle_monitor_release);
+HANDLE_CLASS(clusters, "Clusters", heddle_clusters_release);
+HANDLE_CLASS(feed, "Feed", free);
+HANDLE_CLASS(statistics, "Statistics", heddle_statistics_release);
 
 static int disown(pTHX_ SV* object, MAGIC* magic) {
     PERL_UNUSED_CONTEXT;

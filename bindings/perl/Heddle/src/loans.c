@@ -128,6 +128,13 @@ void required_array(pTHX_ Loans* loans, SV* scalar, heddle_type list_type, bool 
     }
 }
 
+void optional_array(pTHX_ Loans* loans, SV* scalar, heddle_type list_type, bool is_written, heddle_array* array,
+                    const char* what) {
+    if (SvOK(scalar)) {
+        required_array(aTHX_ loans, scalar, list_type, is_written, array, what);
+    }
+}
+
 void settle(pTHX_ Loans* loans) {
     for (Loan* loan = loans->items; loan != loans->items + loans->count; ++loan) {
         SV* bytes = loan->bytes;

@@ -129,3 +129,16 @@ SV* take_text(pTHX_ heddle_text* text) {
     heddle_text_release(text);
     return copy;
 }
+
+Bytes required_bytes(pTHX_ SV* scalar, const char* what) {
+    if (!SvPOK(scalar) || !sv_utf8_downgrade(scalar, true)) {
+        refuse(aTHX_ "Expected a string of bytes for %s, but received %s.", what, describe(aTHX_ scalar));
+    }
+    return (Bytes){SvPVX(scalar), SvCUR(scalar)};
+}
+
+SV* take_bytes(pTHX_ heddle_bytes* bytes) {
+    SV* copy = newSVpvn_flags(heddle_bytes_get(bytes), heddle_bytes_size(bytes), SVs_TEMP);
+    heddle_bytes_release(bytes);
+    return copy;
+}

@@ -3,6 +3,8 @@
 
 static const char* const device_kinds[] = {"", "cpu", "gpu", NULL};
 static const char* const methods[] = {"", "optimal", "lloyd", NULL};
+static const char* const starts[] = {"", "even", "kmeans++", NULL};
+static const char* const layouts[] = {"interleaved", "planar", NULL};
 static const char* const policies[] = {"default", "fastest", "least_workspace", NULL};
 static const char* const plan_modes[] = {"", "record", "replay", "prefer", NULL};
 static const char* const origins[] = {"", "untimed", "timed", "replayed", NULL};
@@ -127,6 +129,21 @@ const Field cells_fields[] = {
     {0},
 };
 
+const Field layer_fields[] = {
+    FIELD(heddle_layer, bands, FIELD_UINT32),
+    FIELD(heddle_layer, layout, FIELD_NAME, .names = layouts),
+    FIELD(heddle_layer, nodata, FIELD_REAL, .companion = offsetof(heddle_layer, has_nodata)),
+    FIELD(heddle_layer, scale, FIELD_REAL),
+    FIELD(heddle_layer, offset, FIELD_REAL),
+    {0},
+};
+
+const Field layer_shape_fields[] = {
+    FIELD(heddle_layer, bands, FIELD_UINT32),
+    FIELD(heddle_layer, layout, FIELD_NAME, .names = layouts),
+    {0},
+};
+
 const Field kmeans_fields[] = {
     FIELD(heddle_kmeans_options, k, FIELD_UINT32),
     FIELD(heddle_kmeans_options, method, FIELD_NAME, .names = methods),
@@ -136,6 +153,14 @@ const Field kmeans_fields[] = {
           .companion = offsetof(heddle_kmeans_options, initial_centre_count)),
     FIELD(heddle_kmeans_options, precision, FIELD_REAL),
     FIELD(heddle_kmeans_options, max_iterations, FIELD_UINT32),
+    FIELD(heddle_kmeans_options, seed, FIELD_UINT64),
+    FIELD(heddle_kmeans_options, start, FIELD_NAME, .names = starts),
+    FIELD(heddle_kmeans_options, restarts, FIELD_UINT32),
+    FIELD(heddle_kmeans_options, standardize, FIELD_FLAG),
+    FIELD(heddle_kmeans_options, trim, FIELD_REAL),
+    FIELD(heddle_kmeans_options, memory_bytes, FIELD_UINT64),
+    FIELD(heddle_kmeans_options, band_names, FIELD_TEXTS,
+          .companion = offsetof(heddle_kmeans_options, band_name_count)),
     {0},
 };
 
@@ -145,6 +170,22 @@ const Field clusters_fields[] = {
     FIELD(heddle_clusters_info, method, FIELD_NAME, .names = methods),
     FIELD(heddle_clusters_info, iterations, FIELD_UINT32),
     FIELD(heddle_clusters_info, converged, FIELD_FLAG),
+    FIELD(heddle_clusters_info, bands, FIELD_UINT32),
+    FIELD(heddle_clusters_info, trimmed, FIELD_UINT64),
+    FIELD(heddle_clusters_info, explained, FIELD_REAL),
+    FIELD(heddle_clusters_info, calinski_harabasz, FIELD_REAL),
+    {0},
+};
+
+const Field simplify_fields[] = {
+    FIELD(heddle_simplify_options, width, FIELD_UINT64),
+    FIELD(heddle_simplify_options, smoothing, FIELD_UINT32),
+    FIELD(heddle_simplify_options, least_patch, FIELD_UINT64),
+    {0},
+};
+
+const Field statistics_fields[] = {
+    FIELD(heddle_statistics_info, bands, FIELD_UINT32),
     {0},
 };
 

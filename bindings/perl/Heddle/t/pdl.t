@@ -3,7 +3,7 @@ use warnings;
 use experimental 'signatures';
 use lib 't/lib';
 
-use Heddle qw(count dot kmeans min sum);
+use Heddle qw(count dot kmeans layer min simplify sum);
 use Test::More;
 use Testing;
 
@@ -47,6 +47,27 @@ each_device 'bad values are no-data' => sub ($device) {
     is dot( floats(), floats(), on => $device ),                                         0,     'of nothing';
     refused sub { sum( PDL->pdl( PDL::longlong(), [1] ) ) }, 'int64';
     refused sub { sum( PDL->pdl( PDL::cdouble(),  [1] ) ) }, 'cdouble';
+};
+
+each_device 'several bands' => sub ($device) {
+    my $rows = PDL->pdl( PDL::short(), [ [ [ 9, 20 ], [ 1, 50 ], [ 7, 99 ] ], [ [ 3, 54 ], [ 11, 24 ], [ 0, 7 ] ] ] );
+    $rows = $rows->setvaltobad(0);
+    for my $layer ( [$rows], [ $rows->mv( 0, 2 ), layout => 'planar' ] ) {
+        my $zones = kmeans( layer( @$layer, bands => 2, nodata => 99 ), k => 2, on => $device );
+        is_deeply [ $zones->centres, $zones->labels->unpdl ],
+            [ [ 2, 52, 10, 22 ], [ [ 1, 0, 'BAD' ], [ 0, 1, 'BAD' ] ] ],
+            'labels have the shape of the cells';
+    }
+    is kmeans( $rows, k => 2, on => $device )->bands, 1, 'a plain ndarray is one band';
+};
+
+subtest 'labels with bad values' => sub {
+    for my $type ( PDL::byte(), PDL::long() ) {
+        my $map = PDL->pdl( $type, [ [ 0, 0, 9, 1 ], [ 0, 1, 0, 1 ] ] )->setvaltobad(9);
+        is_deeply( Heddle::Statistics->new(2)->add( $map, $map )->table->{counts}, [ 4, 3 ], "of $type are measured" );
+        is simplify( $map->slice('0:2'), smoothing => 1 ), 1, 'and a view of them is simplified';
+        is_deeply $map->unpdl, [ [ 0, 0, 'BAD', 1 ], [ 0, 0, 0, 1 ] ], 'in place';
+    }
 };
 
 subtest 'an ndarray is not copied' => sub {

@@ -30,23 +30,13 @@ _reduce(optional_queue on, SV* name, SV* values, SV* mask, SV* given, SV* where)
   OUTPUT:
     RETVAL
 
+MODULE = Heddle    PACKAGE = Heddle::Stack
+
+# Reads the bands and the layout as a call will, since Perl's code has to reckon with them before then.
 mortal
-_kmeans(optional_queue on, SV* values, SV* mask, SV* about_cells, SV* labels, SV* progress, SV* given)
+_shape(SV* given)
   CODE:
-    OPTIONS(heddle_kmeans_options, kmeans, "kmeans");
-    Loans loans = {(Loan[3]){0}};
-    heddle_cells cells;
-    read_cells(aTHX_ &loans, values, mask, about_cells, &cells, "kmeans");
-    if (SvOK(labels)) {
-        required_array(aTHX_ &loans, labels, HEDDLE_TYPE_INT32, true, &options.labels, "labels");
-    }
-    options.progress = SvOK(progress) ? report_progress : NULL;
-    options.progress_user = progress;
-    heddle_placement placement = {.size = sizeof placement};
-    heddle_clusters* clusters = NULL;
-    settle(aTHX_ &loans);
-    give_back(aTHX_ &loans, heddle_kmeans(on, &cells, &options, &clusters, &placement));
-    RETVAL = take_clusters(aTHX_ clusters);
-    set_field(aTHX_ RETVAL, "placement", write_fields(aTHX_ placement_fields, &placement));
+    OPTIONS(heddle_layer, layer, "a layer");
+    RETVAL = write_fields(aTHX_ layer_shape_fields, &options);
   OUTPUT:
     RETVAL

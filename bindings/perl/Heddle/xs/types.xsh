@@ -11,6 +11,8 @@ heddle_tunable *    T_HANDLE
 heddle_partition *  T_HANDLE
 heddle_trace *      T_HANDLE
 heddle_monitor *    T_HANDLE
+heddle_clusters *   T_HANDLE
+heddle_statistics * T_HANDLE
 Scenarios *         T_HANDLE
 optional_device     T_OPTIONAL_HANDLE
 optional_queue      T_OPTIONAL_HANDLE
@@ -19,6 +21,7 @@ heddle_type         T_IV
 uint32_t            T_COUNT32
 uint64_t            T_COUNT
 text                T_TEXT
+Bytes               T_BYTES
 mortal              T_MORTAL
 
 INPUT
@@ -33,6 +36,8 @@ T_COUNT
     $var = required_count(aTHX_ sv_mortalcopy_flags($arg, SV_GMAGIC | SV_NOSTEAL), \"$var\")
 T_TEXT
     $var = required_text(aTHX_ sv_mortalcopy_flags($arg, SV_GMAGIC | SV_NOSTEAL), \"$var\")
+T_BYTES
+    $var = required_bytes(aTHX_ sv_mortalcopy_flags($arg, SV_GMAGIC | SV_NOSTEAL), \"$var\")
 
 OUTPUT
 T_COUNT32

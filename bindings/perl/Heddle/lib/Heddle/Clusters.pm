@@ -1,23 +1,49 @@
 package Heddle::Clusters;
 
-# What k-means found.
+# What k-means found, which is also a model for other cells.
 
 use v5.28;
 use warnings;
 use experimental 'signatures';
 
-use Heddle::Common 'readers';
+use Heddle::Common qw(only_options queue_for readers);
+use Heddle::Error;
 
-readers(qw(centres counts minima maxima valid inertia method iterations converged placement));
+readers(
+    qw(centres counts minima maxima bands valid inertia method iterations converged placement),
+    qw(outlier_cluster trimmed explained calinski_harabasz factors band_names)
+);
 
 sub info ($self) { return $self }
 
-# A list of millions takes longer to make than the clusters do, so it is made when it is asked for.
-sub labels ($self) {
-    if ( delete $self->{labels_are_listed} && defined $self->{labels} ) {
-        $self->{labels} = [ map { $_ == 255 ? undef : $_ } unpack 'C*', $self->{labels}->string ];
-    }
-    return $self->{labels};
+sub labels ($self) { return $self->{labels} && $self->{labels}->result }
+
+sub predict ( $self, $cells, %options ) {
+    my ( $wanted, $place, $placement ) = only_options( 'predict', \%options, qw(labels on placement) );
+    my $stack  = Heddle::Stack::of($cells);
+    my @native = $stack->native('predict');
+    my $labels = Heddle::Labels->new( ref $wanted ? $wanted : undef, scalar $self->counts->@*, $stack );
+    $self->_predict( queue_for($place), @native, $labels->room, $placement );
+    return $labels->finish->result;
 }
+
+sub save ( $self, $path ) {
+    my $json = $self->to_json;
+    my $fail = sub { Heddle::Error::fail( argument => "Cannot write the model $path: $!." ) };
+    open my $file, '>:raw', $path or $fail->();
+    print {$file} $json or $fail->();
+    close $file         or $fail->();
+    return;
+}
+
+sub load ( $class, $path ) {
+    my $fail = sub { Heddle::Error::fail( not_found => "Cannot read the model $path: $!." ) };
+    open my $file, '<:raw', $path or $fail->();
+    my $json = do { local $/ = undef; <$file> };
+    close $file or $fail->();
+    return $class->from_json($json);
+}
+
+sub suggest ( $class, @fits ) { return $fits[ _suggest( \@fits ) ] }
 
 1;

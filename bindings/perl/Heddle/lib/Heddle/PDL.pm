@@ -77,14 +77,43 @@ sub with_nans ( $array, $type, $what ) {
     return $copy->setbadtonan;
 }
 
+# As a string of bytes, each 1 for a cell that has no bad value in any band.
+sub good_cells ( $ndarray, $bands = 1, $layout = undef ) {
+    my $good  = $ndarray->isgood->byte;
+    my $cells = $good->nelem / $bands;
+    if ( $bands > 1 && $cells && $cells == int $cells ) {
+        $good = $layout eq 'planar' ? $good->reshape( $cells, $bands )->transpose : $good->reshape( $bands, $cells );
+        $good = $good->andover->byte;
+    }
+    return as_packed($good)->string;
+}
+
+sub _no_label ($labels) {
+    return $labels->type->ioname eq 'byte' ? 255 : -1;
+}
+
 sub mark_unlabelled ($labels) {
     $labels->badflag(1);
-    $labels->badvalue( $labels->type->ioname eq 'byte' ? 255 : -1 );
+    $labels->badvalue( _no_label($labels) );
     return;
 }
 
-sub new_labels ($cells) {
-    return PDL->new_from_specification( PDL::byte(), $cells->dims );
+# They have the shape of the values, less the dimension of the bands if one is.
+sub new_labels ( $type, $values, $bands, $layout ) {
+    my @shape = $values->dims;
+    if ( $bands > 1 ) {
+        my $dropped = splice @shape, $layout eq 'planar' ? -1 : 0, 1;
+        @shape = int $values->nelem / $bands if ( $dropped // 0 ) != $bands;
+    }
+    return PDL->new_from_specification( $type eq 'uint8' ? PDL::byte() : PDL::long(), @shape );
+}
+
+# As Heddle::Labels::lend. They are copied if their bad value would not reach the library as its no-data.
+sub lend_labels ($labels) {
+    my $none = _no_label($labels);
+    return ( $labels, sub { } ) if !$labels->badflag || !_is_copied($labels) && bad_value($labels) == $none;
+    my $copy = $labels->setbadtoval($none);
+    return ( $copy, sub { $labels .= $copy->setvaltobad($none) } );
 }
 
 1;

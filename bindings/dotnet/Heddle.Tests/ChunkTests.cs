@@ -36,7 +36,8 @@ internal static class ChunkTests
             feed.AddSummary(Compute.MergeSummaries(last, Compute.RunPass(pass, Part(0, 100), 0, Device.Cpu())));
             feed.Add(Part(100, 500), 100);
         });
-        Equal(Compute.KMeans(Part(0, Cells), Options, device).ToJson(), Compute.KMeans(chunks, Options, device).ToJson());
+        string whole = Compute.KMeans(Part(0, Cells), Options, device).ToJson();
+        Equal(whole, Compute.KMeans(chunks, Options, device).ToJson());
         Refused(() => Compute.RunPass([1, 2, 3], Part(0, 1), 0, device));
         Refused(() => Compute.MergeSummaries([], [1]));
     }

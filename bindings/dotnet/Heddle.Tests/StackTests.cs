@@ -113,7 +113,8 @@ internal static class StackTests
     public static unsafe void PartsOfArraysAreUsedInPlace(Device device)
     {
         float[] cells = [1, 2, 30, 40, 50];
-        device.Kernel("saxpy").Enqueue(Grid.Cover(2), 2, ArrayRef.Slice(cells, 0, 2), ArrayRef.Slice(cells, 3, 2), 2).Wait();
+        device.Kernel("saxpy")
+            .Enqueue(Grid.Cover(2), 2, ArrayRef.Slice(cells, 0, 2), ArrayRef.Slice(cells, 3, 2), 2).Wait();
         Sequence([1f, 2, 30, 42, 54], cells);
         fixed (float* start = cells)
         {

@@ -23,7 +23,7 @@ public readonly struct ArrayRef
         return new(new HostRange(array, (long)part.Offset * sizeof(T), part.Count, Element.Require<T>()));
     }
 
-    /// <summary>Memory that the caller keeps in place for as long as it is used: a fixed span, or a mapped file.</summary>
+    /// <summary>Memory that the caller keeps in place while it is used: a fixed span, or a mapped file.</summary>
     public static unsafe ArrayRef At<T>(T* first, long count) where T : unmanaged =>
         new(new HostRange(null, (long)first, (long)Unsigned(count, nameof(count)), Element.Require<T>()));
 }

@@ -13,8 +13,8 @@ public sealed class Chunks(LayerStack like, long cellCount, Action<Feed> addAll)
     public long CellCount { get; } = cellCount;
 
     /// <summary>
-    /// Is called for each pass, on the thread of the fit. Where the first pass's chunks fit in memory, they are kept and
-    /// it is not called again. What it throws ends the fit, and reaches its caller.
+    /// Is called for each pass, on the thread of the fit. Where the first pass's chunks fit in memory, they are kept
+    /// and it is not called again. What it throws ends the fit, and reaches its caller.
     /// </summary>
     public Action<Feed> AddAll { get; } = Required(addAll, nameof(addAll));
 }

@@ -6,13 +6,13 @@ public static unsafe partial class Compute
     /// <param name="labels">Ints (-1 for no-data) or bytes (255) in host memory, row after row.</param>
     /// <param name="width">The cells in a row.</param>
     /// <param name="smoothing">Each cell takes the commonest label within so many cells of it.</param>
-    /// <param name="leastPatch">Then each patch of fewer cells, joined by their edges, takes a neighbour's label.</param>
+    /// <param name="leastPatch">Then each patch of fewer cells, joined by edges, takes a neighbour's label.</param>
     /// <param name="progress">Is told on this thread.</param>
     /// <param name="cancellationToken">A call that is cancelled changes nothing.</param>
     /// <returns>The cells that have another label afterwards.</returns>
     public static long Simplify(
-        ArrayView labels, long width, int smoothing = 0, long leastPatch = 0, IProgress<ProgressReport>? progress = null,
-        CancellationToken cancellationToken = default)
+        ArrayView labels, long width, int smoothing = 0, long leastPatch = 0,
+        IProgress<ProgressReport>? progress = null, CancellationToken cancellationToken = default)
     {
         using var operation = new Operation(progress, cancellationToken);
         using var scope = new CallScope();

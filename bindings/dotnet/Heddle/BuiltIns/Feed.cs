@@ -15,7 +15,8 @@ public sealed unsafe class Feed
     private heddle_feed* Live => native != null
         ? native
         : throw new ObjectDisposedException(
-            nameof(Feed), "A feed works only until the callback that was given it returns. Add every chunk before then.");
+            nameof(Feed),
+            "A feed works only until the callback that was given it returns. Add every chunk before then.");
 
     /// <summary>Adds the cells from that one on. It returns when the arrays may be reused.</summary>
     public void Add(LayerStack chunk, long firstCell)

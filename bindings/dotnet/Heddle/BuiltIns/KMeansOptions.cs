@@ -81,8 +81,8 @@ public sealed class KMeansOptions
     public bool Standardize { get; set; }
 
     /// <summary>
-    /// Leave a cell out of the fit if, in any band, it lies more than so many median absolute deviations from the median.
-    /// It still gets a label. 0 leaves none out.
+    /// Leave a cell out of the fit if, in any band, it lies more than so many median absolute deviations from the
+    /// median. It still gets a label. 0 leaves none out.
     /// </summary>
     public double Trim { get; set; }
 

@@ -1,6 +1,6 @@
 namespace Heddle;
 
-/// <summary>Layers of the same cells, whose bands follow one another. A cell is valid if it is so in every band.</summary>
+/// <summary>Layers of the same cells, whose bands follow one another. A valid cell is so in every band.</summary>
 /// <param name="layers">Their arrays are used in place.</param>
 public sealed class LayerStack(params Layer[] layers)
 {
@@ -11,7 +11,8 @@ public sealed class LayerStack(params Layer[] layers)
     /// <summary>Optional, one for each cell: numbers of any type that a layer can have, 0 or more.</summary>
     public ArrayRef Weights { get; set; }
 
-    internal long CellCount => Layers.Count == 0 ? 0 : ((ArrayView)Layers[0].Values).Count / Math.Max(Layers[0].Bands, 1);
+    internal long CellCount =>
+        Layers.Count == 0 ? 0 : ((ArrayView)Layers[0].Values).Count / Math.Max(Layers[0].Bands, 1);
 
     /// <summary>A stack of one layer.</summary>
     public static implicit operator LayerStack(Layer layer) => new(layer);

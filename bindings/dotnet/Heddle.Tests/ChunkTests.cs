@@ -47,6 +47,12 @@ internal static class ChunkTests
     {
         var own = new IOException();
         Rethrows(own, () => Compute.KMeans(Of(_ => throw own), Options, device));
+        void ThrowAfterARefusal(Feed feed)
+        {
+            Refused(() => feed.AddSummary([1]));
+            throw own;
+        }
+        Rethrows(own, () => Compute.KMeans(Of(ThrowAfterARefusal), Options, device));
         Refused(() => Compute.KMeans(Of(feed => feed.Add(new Layer(new int[2]), 0)), Options, device), "int32");
         Refused(() => Compute.KMeans(Of(feed => feed.Add(Part(0, 10), 0)), Options, device), "1000");
     }

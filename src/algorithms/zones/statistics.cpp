@@ -1,8 +1,4 @@
-// read_rows() copies each view on purpose.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wrange-loop-construct"
 #include "algorithms/zones/statistics.hpp"
-#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <cmath>

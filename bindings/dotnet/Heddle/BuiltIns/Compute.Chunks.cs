@@ -14,9 +14,10 @@ public static unsafe partial class Compute
         heddle_kmeans_options native = options.ToNative(scope, labels, operation);
         var placement = Sized<heddle_placement>();
         heddle_clusters* clusters;
-        Check(C->heddle_kmeans_chunks(
-            scope.Use(on?.Handle), &like, Unsigned(chunks.CellCount, nameof(chunks.CellCount)), Feed.Callback,
-            scope.Retain(chunks), &native, &clusters, &placement));
+        var runner = new FeedRunner(chunks.AddAll);
+        runner.Check(C->heddle_kmeans_chunks(
+            scope.Use(on?.Handle), &like, Unsigned(chunks.CellCount, nameof(chunks.CellCount)), FeedRunner.Callback,
+            scope.Retain(runner), &native, &clusters, &placement));
         return KMeansResult.Take(clusters, labels, placement);
     }
 

@@ -4,9 +4,6 @@ namespace Heddle;
 /// <remarks>Once <see cref="Chunks.AddAll"/> has returned, each method throws ObjectDisposedException.</remarks>
 public sealed unsafe class Feed
 {
-    /// <summary>Its <c>user</c> is the retained <see cref="Chunks"/>.</summary>
-    internal static readonly IntPtr Callback = Callbacks.Export<heddle_feed_callback>(Run);
-
     private readonly object turn = new();
     private heddle_feed* native;
 
@@ -52,30 +49,18 @@ public sealed unsafe class Feed
         }
     }
 
-    private static int Run(void* user, heddle_feed* native)
+    internal static void Lend(heddle_feed* native, Action<Feed> addAll)
     {
+        var feed = new Feed(native);
         try
         {
-            new Feed(native).LendTo(Callbacks.State<Chunks>(user).AddAll);
-            return 0;
-        }
-        catch (Exception exception)
-        {
-            return Callbacks.Cancel(exception);
-        }
-    }
-
-    private void LendTo(Action<Feed> addAll)
-    {
-        try
-        {
-            addAll(this);
+            addAll(feed);
         }
         finally
         {
-            lock (turn)
+            lock (feed.turn)
             {
-                native = null;
+                feed.native = null;
             }
         }
     }

@@ -33,8 +33,10 @@ static void call_feed_code(pTHX_ void* context) {
     LEAVE;
 }
 
-int32_t run_feed_code(void* code, heddle_feed* feed) {
-    return run_errand(ERRAND_OF_CALL, NULL, call_feed_code, &(Pass){code, feed}) != NULL;
+int32_t run_feed_code(void* user, heddle_feed* feed) {
+    FeedCode* given = user;
+    given->has_died = run_errand(ERRAND_OF_CALL, NULL, call_feed_code, &(Pass){given->code, feed}) != NULL;
+    return given->has_died;
 }
 
 heddle_feed* live_feed(pTHX_ SV* object) {

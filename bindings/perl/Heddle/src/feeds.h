@@ -6,8 +6,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* `code` is an SV* with code. */
-int32_t run_feed_code(void* code, heddle_feed* feed);
+typedef struct {
+    SV* code;
+    bool has_died;
+} FeedCode;
+
+/* `user` is a FeedCode. */
+int32_t run_feed_code(void* user, heddle_feed* feed);
 /* Refuses a feed whose callback has returned, or runs on another thread. */
 heddle_feed* live_feed(pTHX_ SV* object);
 

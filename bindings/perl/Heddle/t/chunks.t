@@ -51,8 +51,12 @@ each_device 'misuse' => sub ($device) {
     my ( $thrown, @kept ) = { why => 'enough' };
     my $throw = sub ($feed) { push @kept, $feed; die $thrown };    ## no critic (RequireCarping)
     is eval { fit( $device, $throw ) } // $@, $thrown, 'what the callback throws reaches the caller';
+    my $throw_later = sub ($feed) {
+        eval { $feed->add_summary('junk'); 1 } or $throw->($feed);
+    };
+    is eval { fit( $device, $throw_later ) } // $@, $thrown, 'also after a refusal';
     fit( $device, sub ($feed) { push @kept, $feed; $feed->add( part( 0, 1000 ), 0 ) } );
-    for my $feed ( @kept[ 0, 1 ] ) {
+    for my $feed ( @kept[ 0, -1 ] ) {
         refused sub { $feed->add( part( 0, 1 ), 0 ) }, 'until the callback';
         refused sub { $feed->pass },                   'until the callback';
         refused sub { $feed->add_summary('x') },       'until the callback';

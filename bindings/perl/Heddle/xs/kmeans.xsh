@@ -30,9 +30,11 @@ _on_chunks(optional_queue on, SV* progress, AV* layers, SV* weights, uint64_t ce
     const heddle_stack* like = read_stack(aTHX_ &loans, 0, layers, weights);
     Fit fit;
     begin_fit(aTHX_ &loans, &fit, &PL_sv_undef, progress, given, "kmeans_chunks");
+    FeedCode code = {add_all};
     const heddle_status status =
-        heddle_kmeans_chunks(on, like, cell_count, run_feed_code, add_all, &fit.options, &fit.clusters, &fit.placement);
-    RETVAL = end_fit(aTHX_ &loans, &fit, status);
+        heddle_kmeans_chunks(on, like, cell_count, run_feed_code, &code, &fit.options, &fit.clusters, &fit.placement);
+    /* The library tells of a chunk that it refused, but what the callback then threw may say more. */
+    RETVAL = end_fit(aTHX_ &loans, &fit, code.has_died ? HEDDLE_ERROR_CANCELLED : status);
   OUTPUT:
     RETVAL
 

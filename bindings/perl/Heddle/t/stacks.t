@@ -34,8 +34,12 @@ each_device 'every layout gives the same clusters' => sub ($device) {
 
 each_device 'options' => sub ($device) {
     my $fit = sub ( $cells, %options ) { kmeans( $cells, k => 2, on => $device, %options ) };
-    is_deeply $fit->( $field, weights => [ 1, 3, 1, 1, 1 ], initial_centres => [ 10, 20, 0, 50 ],
-        memory_bytes => 2**26 )->centres, [ 10, 22, 1.5, 51 ], 'weights and given centres';
+    is_deeply $fit->(
+        $field,
+        weights         => [ 1,  3,  1, 1, 1 ],
+        initial_centres => [ 10, 20, 0, 50 ],
+        memory_bytes    => 2**26
+    )->centres, [ 10, 22, 1.5, 51 ], 'weights and given centres';
     is_deeply $fit->( \@yields, weights => [ 1, 3, 1, 1, 1 ], nodata => 5, scale => 2 )->centres, [ 3, 20 ],
         'weights on a plain array';
     is_deeply rounded( $fit->( $field, standardize => 1 )->factors->@* ), rounded( 17**-0.5, 229**-0.5 ), 'standardize';

@@ -96,7 +96,7 @@ int obey(std::vector<std::string> words) {
         });
     };
     const auto command = std::bind_front(command_in, std::ref(app));
-    add_kmeans(command("kmeans", "Split a raster's values into zones", [&] { kmeans_command(common, kmeans); }),
+    add_kmeans(command("kmeans", "Split rasters or points into zones", [&] { kmeans_command(common, kmeans); }),
                kmeans);
     add_run(command("run", "Launch a CUDA kernel on .npy files", [&] { run_command(common, run); }), run);
     add_compile(

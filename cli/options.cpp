@@ -7,6 +7,7 @@
 
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
+#include "tables/rows.hpp"
 #include "tuning/parameters.hpp"
 
 namespace heddle::cli {
@@ -36,13 +37,15 @@ void add_extent(CLI::App& app, Text name, Text value_name, Text help, std::optio
     });
 }
 
-/// The library judges the range, so that it is stated once.
-std::uint32_t parse_zone_count(Text text) {
-    const std::optional<std::uint32_t> count = parse_as<std::uint32_t>(text);
-    if (!count) {
-        refuse("-k must be a number of zones, such as 5, but is \"{}\".", text);
+/// The library judges the bounds, so that they are stated once.
+ZoneCounts parse_zone_counts(std::string_view text) {
+    const std::size_t dots = text.find("..");
+    const auto least = parse_as<std::uint32_t>(text.substr(0, dots));
+    const auto most = dots == std::string_view::npos ? least : parse_as<std::uint32_t>(text.substr(dots + 2));
+    if (!least || !most || *least > *most) {
+        refuse("-k must be a number of zones, such as 5, or a rising range, such as 2..8, but is \"{}\".", text);
     }
-    return *count;
+    return {*least, *most};
 }
 
 std::uint32_t parse_cuda_version(std::string_view text) {
@@ -114,6 +117,78 @@ void add_tuning(CLI::App& app, RunArguments& run) {
     }
 }
 
+CLI::Option* add_text(CLI::App& app, Text name, Text value_name, Text help, std::optional<std::string>& value) {
+    return add_option(app, name, value_name, help, [&value, name](Text text) { value = not_empty(text, name); });
+}
+
+void add_zoning_inputs(CLI::App& app, KMeansArguments& kmeans) {
+    CLI::Option* bands =
+        add_option(app, "--bands", "N,...", "Counting from 1 through all inputs; the default is all but alpha",
+                   [&](Text text) { kmeans.bands = parse_counts(text, "--bands"); });
+    CLI::Option* columns =
+        add_option(app, "--columns", "NAME,...", "Zone a table's rows by these columns", [&](Text text) {
+            const std::string names = not_empty(text, "--columns");
+            for (const auto name : std::views::split(names, ',')) {
+                kmeans.columns.push_back(
+                    not_empty(std::string(trimmed({name.begin(), name.end()})), "A name in --columns"));
+            }
+        })->excludes(bands);
+    add_text(app, "--layer", "NAME", "The table's layer or sheet, where it has several", kmeans.layer)->needs(columns);
+    add_option(app, "--nodata", "V", "The stored value that marks no-data, in place of the files' own",
+               [&](Text text) { kmeans.nodata = parse_real(text, "--nodata"); });
+    add_option(app, "--memory", "SIZE", "Read larger rasters in strips, and bound the device's copies; as in 2G",
+               [&](Text text) { kmeans.memory = parse_size(text, "--memory"); });
+}
+
+void add_fit(CLI::App& app, KMeansArguments& kmeans) {
+    add_option(app, "-k", "K|A..B", "How many zones, or a range in which to find the best number",
+               [&](Text text) { kmeans.k = parse_zone_counts(text); });
+    app.add_flag("--standardize", kmeans.standardize, "Measure each band in its standard deviations");
+    add_option(app, "--trim", "N", "Fit without what is over N median absolute deviations from the median",
+               [&](Text text) { kmeans.trim = parse_real(text, "--trim"); });
+    add_text(app, "--weights", "FILE|COLUMN", "How much each cell counts", kmeans.weights);
+    add_option(app, "--method", "optimal|lloyd", "The default is optimal for one band, unless an option below is given",
+               [&](Text text) {
+                   if (text != "optimal" && text != "lloyd") {
+                       refuse("--method must be optimal or lloyd, but is \"{}\".", text);
+                   }
+                   kmeans.method = text == "lloyd" ? KMeansMethod::lloyd : KMeansMethod::optimal;
+               });
+    add_text(app, "--init", "even|kmeans++|FILE.npy", "Lloyd's starting centres", kmeans.init);
+    add_option(app, "--seed", "N", "For the draws of kmeans++; the default is 0",
+               [&](Text text) { kmeans.seed = parse_count(text, "--seed"); });
+    add_option(app, "--restarts", "N", "Keep the best of N fits from kmeans++",
+               [&](Text text) { kmeans.restarts = parse_positive(text, "--restarts"); });
+    add_option(app, "--precision", "P", "Stop Lloyd's once the centres move by this share of their magnitudes",
+               [&](Text text) { kmeans.precision = parse_real(text, "--precision"); });
+    add_option(app, "--max-iterations", "N",
+               fmt::format("Stop Lloyd's after N iterations; the default is {}", HEDDLE_KMEANS_DEFAULT_ITERATIONS),
+               [&](Text text) { kmeans.max_iterations = parse_positive(text, "--max-iterations"); });
+}
+
+void add_zoning_outputs(CLI::App& app, KMeansArguments& kmeans) {
+    add_text(app, "-o,--output", "OUT", "Write the zones, from 1, to a .tif or a .npy, or with a table's rows",
+             kmeans.output);
+    add_option(app, "--smooth", "CELLS", "Give each cell the commonest zone within so many cells", [&](Text text) {
+        kmeans.smoothing =
+            static_cast<std::uint32_t>(parse_count(text, "--smooth", 0, std::numeric_limits<std::uint32_t>::max()));
+    });
+    add_option(
+        app, "--min-patch", "CELLS|AREA", "Merge smaller patches into a neighbour; as in 50 or 0.5ha", [&](Text text) {
+            if (!text.ends_with("ha")) {
+                kmeans.least_patch = parse_count(text, "--min-patch, unless it is an area such as 0.5ha,");
+            } else if (kmeans.least_hectares = parse_real(trimmed(text.substr(0, text.size() - 2)), "--min-patch");
+                       !(kmeans.least_hectares >= 0)) {
+                refuse("--min-patch must be 0 ha or more, but is \"{}\".", text);
+            }
+        });
+    add_text(app, "--polygons", "FILE", "Outline the zones, in the format that the name implies", kmeans.polygons);
+    add_text(app, "--preview", "PNG", "Draw the zones with a legend", kmeans.preview);
+    add_text(app, "--chart", "PNG", "Draw how well each k of the range fits", kmeans.chart);
+    add_text(app, "--save-model", "FILE", "Keep the fit as JSON, for --model", kmeans.saved_model);
+    app.add_flag("--statistics", kmeans.statistics, "Give each zone's mean and spread for one band too");
+}
+
 }  // namespace
 
 void add_common(CLI::App& app, CommonArguments& common) {
@@ -134,30 +209,21 @@ void add_common(CLI::App& app, CommonArguments& common) {
 }
 
 void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
-    app.add_option("INPUT", kmeans.inputs, "A raster that GDAL reads, or a .npy of shape (n) or (n, d)")
+    app.add_option("INPUT", kmeans.inputs, "Rasters on one grid, .npy files of shape (n) or (n, d), or a table")
         ->required()
         ->type_name("");
-    add_option(app, "-k", "K", "How many zones, up to 255", [&](Text text) { kmeans.k = parse_zone_count(text); });
-    add_option(app, "-o,--output", "OUT", "Write the zones, 1 to K and 0 for no-data, to a .tif or a .npy",
-               [&](Text text) { kmeans.output = text; });
-    add_option(app, "--preview", "PNG", "Draw the zones with a legend", [&](Text text) { kmeans.preview = text; });
-    add_option(app, "--bands", "N", "The band, or column of a .npy, counting from 1",
-               [&](Text text) { kmeans.bands = parse_counts(text, "--bands"); });
-    add_option(app, "--nodata", "V", "The stored value that marks no-data, in place of the file's own",
-               [&](Text text) { kmeans.nodata = parse_real(text, "--nodata"); });
-    add_option(app, "--method", "optimal|lloyd", "The default is optimal, or lloyd with any of the next three",
-               [&](Text text) {
-                   if (text != "optimal" && text != "lloyd") {
-                       refuse("--method must be optimal or lloyd, but is \"{}\".", text);
-                   }
-                   kmeans.method = text == "lloyd" ? KMeansMethod::lloyd : KMeansMethod::optimal;
-               });
-    add_option(app, "--init", "even|FILE.npy", "Lloyd's starting centres", [&](Text text) { kmeans.init = text; });
-    add_option(app, "--precision", "P", "Stop Lloyd's once the centres move by this share of their magnitudes",
-               [&](Text text) { kmeans.precision = parse_real(text, "--precision"); });
-    add_option(app, "--max-iterations", "N",
-               fmt::format("Stop Lloyd's after N iterations; the default is {}", HEDDLE_KMEANS_DEFAULT_ITERATIONS),
-               [&](Text text) { kmeans.max_iterations = parse_positive(text, "--max-iterations"); });
+    app.option_defaults()->group("Inputs");
+    add_zoning_inputs(app, kmeans);
+    app.option_defaults()->group("The fit");
+    add_fit(app, kmeans);
+    app.option_defaults()->group("Outputs");
+    add_zoning_outputs(app, kmeans);
+    CLI::Option* model =
+        add_text(app, "--model", "FILE", "Apply a saved model, in place of a fit", kmeans.model)->group("Inputs");
+    for (CLI::Option* option : app.get_options([](const CLI::Option* one) { return one->get_group() == "The fit"; })) {
+        model->excludes(option);
+    }
+    app.option_defaults()->group("Options");
 }
 
 void add_run(CLI::App& app, RunArguments& run) {

@@ -23,18 +23,7 @@ struct CommonArguments {
     PlanMode plan_mode = PlanMode::automatic;
 };
 
-struct KMeansArguments {
-    std::vector<std::string> inputs;
-    std::optional<std::uint32_t> k;
-    std::optional<std::string> output;
-    std::optional<std::string> preview;
-    std::vector<std::uint64_t> bands;  ///< Counting from 1.
-    std::optional<double> nodata;
-    KMeansMethod method = KMeansMethod::automatic;
-    std::optional<std::string> init;
-    std::optional<double> precision;
-    std::uint32_t max_iterations = 0;
-};
+struct KMeansArguments;
 
 struct RunArguments {
     std::string file;

@@ -3,7 +3,7 @@
 #include <heddle/cpp/library.hpp>
 
 #include "commands/commands.hpp"
-#include "formats/raster.hpp"
+#include "formats/gdal_module.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
 #include "tuning/selection.hpp"

@@ -38,6 +38,13 @@ Array HostArray::view() const {
     return type == HEDDLE_TYPE_NONE ? Array() : Array(data(), count(), type, element_size);
 }
 
+HostArray HostArray::part(std::uint64_t first, std::uint64_t length) const {
+    HostArray piece = *this;
+    piece.shape = Shape{length};
+    piece.offset += first * element_size;
+    return piece;
+}
+
 HostArray HostArray::column(std::uint64_t index) const {
     HostArray picked = zeros(type, {shape[0]}, element_size);
     for (std::uint64_t row = 0; row < shape[0]; ++row) {

@@ -37,6 +37,8 @@ struct HostArray {
         return {reinterpret_cast<T*>(data()), count()};
     }
 
+    /// So many elements from the `first` on, in the same memory. No array stays none.
+    HostArray part(std::uint64_t first, std::uint64_t length) const;
     /// Of an (n, d) array.
     HostArray column(std::uint64_t index) const;
 };

@@ -219,6 +219,11 @@ HostArray read_npy(const Path& path) {
 }
 
 void write_npy(Outputs& outputs, const Path& path, const HostArray& array) {
+    write_npy_header(outputs, path, array);
+    outputs.append(path, array.bytes());
+}
+
+void write_npy_header(Outputs& outputs, const Path& path, const HostArray& array) {
     constexpr std::size_t alignment = 64;
     std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", description_of(array),
                                    shape_text(array.shape));
@@ -234,7 +239,7 @@ void write_npy(Outputs& outputs, const Path& path, const HostArray& array) {
         header += static_cast<char>(text.size() >> (8 * index));
     }
     header += text;
-    outputs.write(path, {std::as_bytes(std::span(header)), array.bytes()});
+    outputs.write(path, {std::as_bytes(std::span(header))});
 }
 
 }  // namespace heddle::cli

@@ -10,5 +10,7 @@ namespace heddle::cli {
 HostArray read_npy(const Path& path);
 
 void write_npy(Outputs& outputs, const Path& path, const HostArray& array);
+/// All but the elements, which the caller appends. `array` needs no memory.
+void write_npy_header(Outputs& outputs, const Path& path, const HostArray& array);
 
 }  // namespace heddle::cli

@@ -39,6 +39,11 @@ struct heddle_raster {
     std::vector<double> cell_areas;
     std::optional<heddle::gdal::TextGrid> text_grid;
     std::optional<heddle::gdal::TextTable> text_table;
+    std::vector<double> text_cells;  ///< Of either, once they are read.
+    int block_width = 1;
+    int block_height = 1;
+    std::string crs;
+    std::string crs_name;
 };
 
 namespace heddle::gdal {
@@ -54,7 +59,9 @@ inline void check(CPLErr result) {
     }
 }
 
-/// Reports progress, and throws if the user has asked to stop.
+/// Reports progress, and is false if the user has asked to stop.
+bool may_go_on(const char* stage, double done);
+/// The same, but it throws.
 void advance(const char* stage, double done);
 
 std::unique_ptr<heddle_raster> open_raster(const char* name);
@@ -62,16 +69,11 @@ std::unique_ptr<heddle_raster> open_raster(const char* name);
 StringList files_behind(GDALDatasetH dataset);
 /// What to tell the user beside GDAL's own error, or "".
 std::string explain_unopened(const char* name);
-void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mask);
+inline constexpr const char* advice_for_features =
+    "If it holds points or other features, name the fields to zone, as in --columns yield";
+void read_strip(heddle_raster& raster, const heddle_strip& strip);
 heddle_raster_geometry measure(heddle_raster& raster);
-
-struct Receiver {
-    heddle_file_callback receive;
-    void* user;
-};
-
-void encode_geotiff(const heddle_raster& like, const std::uint8_t* zones, const std::vector<heddle_colour>& colours,
-                    Receiver receiver);
-void encode_png(const heddle_colour* pixels, int width, int height, Receiver receiver);
+/// Such as "EPSG:32615", or "".
+std::string code_of(OGRSpatialReferenceH crs);
 
 }  // namespace heddle::gdal

@@ -1,6 +1,8 @@
 #include <cpl_string.h>
+#include <ogr_srs_api.h>
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "gdal/raster.hpp"
@@ -89,20 +91,90 @@ void describe_text(const TextGrid& grid, heddle_band_info& info) {
         }
         names += "\n  '" + std::string(name) + "'";
     }
-    throw std::runtime_error(names.empty() ? "it has no raster band"
+    throw std::runtime_error(names.empty() ? std::string("it has no raster band. ") + advice_for_features
                                            : "it holds subdatasets:" + names + "\nGive one of them as the input");
 }
 
-/// Whole rows of blocks, about four million cells at a time.
-int rows_per_strip(GDALRasterBandH band, int width) {
-    int block_width = 0;
-    int block_height = 0;
-    GDALGetBlockSize(band, &block_width, &block_height);
-    block_height = std::max(block_height, 1);
-    return std::max((1 << 22) / width / block_height, 1) * block_height;
+void describe_crs(OGRSpatialReferenceH crs, heddle_raster& raster) {
+    const char* name = OSRGetName(crs);
+    raster.crs_name = name == nullptr ? "unknown" : name;
+    raster.crs = code_of(crs);
+    if (char* text = nullptr; raster.crs.empty()) {
+        const std::array<const char*, 3> options{"FORMAT=WKT2", "MULTILINE=NO", nullptr};
+        OSRExportToWktEx(crs, &text, options.data());
+        raster.crs = text == nullptr ? "" : text;
+        CPLFree(text);
+    }
+}
+
+void copy_text_cells(heddle_raster& raster, const heddle_strip& strip) {
+    const std::uint64_t width = raster.width;
+    if (raster.text_cells.empty()) {
+        raster.text_cells.resize(width * raster.height);
+        if (raster.text_grid) {
+            raster.text_grid->read(width, raster.height, raster.text_cells.data());
+        } else {
+            raster.text_table->read(raster.transform.value_or(GeoTransform{}), width, raster.height,
+                                    raster.text_cells.data());
+        }
+    }
+    std::copy_n(&raster.text_cells[strip.top * width], strip.rows * width, static_cast<double*>(strip.bands->values));
+}
+
+/// A part of a strip. Where a block holds all the bands, GDAL's cache keeps it until each has been taken.
+struct Window {
+    int left;
+    int top;
+    int width;
+    int height;
+    std::size_t first;   ///< Its first cell's place in the strip.
+    std::size_t stride;  ///< The strip's width.
+
+    void read(GDALRasterBandH band, GDALDataType type, void* cells, std::size_t cells_in_row) const {
+        const auto row_bytes = static_cast<GSpacing>(cells_in_row) * GDALGetDataTypeSizeBytes(type);
+        check(
+            GDALRasterIOEx(band, GF_Read, left, top, width, height, cells, width, height, type, 0, row_bytes, nullptr));
+    }
+};
+
+void read_values(const heddle_raster& raster, const heddle_band_cells& cells, const Window& window) {
+    GDALRasterBandH band = GDALGetRasterBand(raster.dataset.get(), static_cast<int>(cells.band) + 1);
+    const GDALDataType type =
+        raster.bands[cells.band].type == HEDDLE_TYPE_FLOAT32 ? GDT_Float32 : GDALGetRasterDataType(band);
+    window.read(band, type, static_cast<std::byte*>(cells.values) + window.first * GDALGetDataTypeSizeBytes(type),
+                window.stride);
+}
+
+void apply_mask(GDALRasterBandH source, std::uint8_t* mask, const Window& window) {
+    const std::size_t width = window.width;
+    std::vector<float> weights(width * window.height);  // Alpha may be of any type, and 0.4 is not 0.
+    window.read(source, GDT_Float32, weights.data(), width);
+    for (int row = 0; row < window.height; ++row) {
+        std::uint8_t* kept = mask + window.first + row * window.stride;
+        std::transform(kept, kept + width, &weights[row * width], kept,
+                       [](std::uint8_t before, float weight) { return weight != 0 ? before : std::uint8_t{0}; });
+    }
+}
+
+std::vector<GDALRasterBandH> masks_of(GDALDatasetH dataset, const heddle_strip& strip) {
+    std::vector<GDALRasterBandH> masks;
+    for (const heddle_band_cells& cells : std::span(strip.bands, strip.band_count)) {
+        for (GDALRasterBandH mask : masks_of(dataset, GDALGetRasterBand(dataset, static_cast<int>(cells.band) + 1))) {
+            if (std::ranges::find(masks, mask) == masks.end()) {
+                masks.push_back(mask);
+            }
+        }
+    }
+    return masks;
 }
 
 }  // namespace
+
+std::string code_of(OGRSpatialReferenceH crs) {
+    const char* authority = OSRGetAuthorityName(crs, nullptr);
+    const char* code = OSRGetAuthorityCode(crs, nullptr);
+    return authority != nullptr && code != nullptr ? std::string(authority) + ':' + code : "";
+}
 
 std::unique_ptr<heddle_raster> open_raster(const char* name) {
     auto raster = std::make_unique<heddle_raster>();
@@ -119,6 +191,12 @@ std::unique_ptr<heddle_raster> open_raster(const char* name) {
     raster->files = files_behind(dataset);
     if (GeoTransform transform{}; GDALGetGeoTransform(dataset, transform.data()) == CE_None) {
         raster->transform = transform;
+    }
+    GDALGetBlockSize(GDALGetRasterBand(dataset, 1), &raster->block_width, &raster->block_height);
+    raster->block_width = std::clamp(raster->block_width, 1, raster->width);
+    raster->block_height = std::clamp(raster->block_height, 1, raster->height);
+    if (OGRSpatialReferenceH crs = GDALGetSpatialRef(dataset)) {
+        describe_crs(crs, *raster);
     }
     for (int number = 1; number <= GDALGetRasterCount(dataset); ++number) {
         raster->bands.push_back(describe(dataset, GDALGetRasterBand(dataset, number)));
@@ -137,34 +215,35 @@ std::unique_ptr<heddle_raster> open_raster(const char* name) {
     return raster;
 }
 
-void read_band(heddle_raster& raster, int index, void* values, std::uint8_t* mask) {
-    GDALRasterBandH band = GDALGetRasterBand(raster.dataset.get(), index + 1);
-    const GDALDataType type =
-        raster.bands[index].type == HEDDLE_TYPE_FLOAT32 ? GDT_Float32 : GDALGetRasterDataType(band);
-    const std::vector<GDALRasterBandH> masks = masks_of(raster.dataset.get(), band);
-    const int width = raster.width;
-    const int strip = rows_per_strip(band, width);
-    if (raster.text_grid) {
-        raster.text_grid->read(width, raster.height, static_cast<double*>(values));
-    } else if (raster.text_table) {
-        raster.text_table->read(raster.transform.value_or(GeoTransform{}), width, raster.height,
-                                static_cast<double*>(values));
+void read_strip(heddle_raster& raster, const heddle_strip& strip) {
+    const bool is_text = raster.text_grid || raster.text_table;
+    if (is_text) {
+        copy_text_cells(raster, strip);
     }
-    std::vector<float> weights;  // Alpha may be of any type, and 0.4 is not 0.
-    for (int top = 0, rows = 0; top < raster.height; top += rows) {
+    const std::vector<GDALRasterBandH> masks = masks_of(raster.dataset.get(), strip);
+    std::fill_n(strip.mask, masks.empty() ? 0 : strip.rows * raster.width, 1);
+
+    // A window is whole blocks, with about a million values.
+    const std::int64_t width = raster.width;
+    const std::int64_t blocks =
+        std::max<std::int64_t>((1 << 20) / std::ssize(raster.bands) / raster.block_width / raster.block_height, 1);
+    const std::int64_t across = std::min(blocks * raster.block_width, width);
+    const std::int64_t down = std::max<std::int64_t>(blocks * raster.block_width / width, 1) * raster.block_height;
+    const auto bottom = static_cast<std::int64_t>(strip.top + strip.rows);
+    for (auto top = static_cast<std::int64_t>(strip.top); top < bottom; top += down) {
         advance("reading", static_cast<double>(top) / raster.height);
-        rows = std::min(strip, raster.height - top);
-        const std::size_t first = static_cast<std::size_t>(top) * width;
-        void* destination = static_cast<std::byte*>(values) + first * GDALGetDataTypeSizeBytes(type);
-        if (!raster.text_grid && !raster.text_table) {
-            check(GDALRasterIO(band, GF_Read, 0, top, width, rows, destination, width, rows, type, 0, 0));
-        }
-        for (GDALRasterBandH source : masks) {
-            weights.resize(static_cast<std::size_t>(rows) * width);
-            check(GDALRasterIO(source, GF_Read, 0, top, width, rows, weights.data(), width, rows, GDT_Float32, 0, 0));
-            const bool is_first = source == masks.front();
-            for (std::size_t cell = 0; cell < weights.size(); ++cell) {
-                mask[first + cell] = weights[cell] != 0 && (is_first || mask[first + cell] != 0) ? 1 : 0;
+        for (std::int64_t left = 0; left < width; left += across) {
+            const Window window{.left = static_cast<int>(left),
+                                .top = static_cast<int>(top),
+                                .width = static_cast<int>(std::min(across, width - left)),
+                                .height = static_cast<int>(std::min(down, bottom - top)),
+                                .first = (top - strip.top) * width + left,
+                                .stride = static_cast<std::size_t>(width)};
+            for (const heddle_band_cells& cells : std::span(strip.bands, is_text ? 0 : strip.band_count)) {
+                read_values(raster, cells, window);
+            }
+            for (GDALRasterBandH mask : masks) {
+                apply_mask(mask, strip.mask, window);
             }
         }
     }

@@ -20,8 +20,6 @@ constexpr std::array numeric_keys{"ncols", "nrows", "xllcorner", "yllcorner", "x
                                   "west",  "rows",  "cols",      "multiplier"};
 constexpr std::array nodata_keys{"nodata_value", "null:"};
 constexpr std::array ignored_keys{"type", "byteorder"};
-/// As R, GRASS and others write them. NaN and infinity are numbers.
-constexpr std::array missing_words{"na", "n/a", "#n/a", "null", "*"};
 
 bool is_blank(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
@@ -80,7 +78,7 @@ double TextGrid::cell(std::string_view word) {
     if (const std::optional<double> value = marks_.number(word)) {
         return *value;
     }
-    if (word != nodata_word_ && !is_among(word, missing_words)) {
+    if (word != nodata_word_ && !cli::is_word_for_missing(word)) {
         fail(
             "{}, which is neither a number nor a name of the header. Write cells as plain numbers such as -1234.5, "
             "with blanks between them, and the NODATA_value for a missing one",
@@ -108,7 +106,7 @@ void TextGrid::read(std::uint64_t width, std::uint64_t height, double* cells) {
              count < expected ? "It is truncated, or has blank cells: export it again"
                               : "Correct the header, or remove what is not a cell");
     }
-    marks_.check(*file_);
+    marks_.check();
     file_.reset();
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "gdal/decimal_marks.hpp"
+#include "formats/decimal_marks.hpp"
 #include "gdal/text_file.hpp"
 
 namespace heddle::gdal {
@@ -33,7 +33,7 @@ private:
     double nodata_ = 0;
     std::string_view nodata_word_;
     double multiplier_ = 1;
-    DecimalMarks marks_;
+    cli::DecimalMarks marks_{[this](std::string_view word) { return file_->locate(word); }};
 };
 
 }  // namespace heddle::gdal

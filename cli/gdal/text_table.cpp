@@ -8,7 +8,7 @@
 #include <limits>
 #include <string>
 
-#include "gdal/decimal_marks.hpp"
+#include "formats/decimal_marks.hpp"
 #include "gdal/text_file.hpp"
 #include "support/failure.hpp"
 
@@ -55,8 +55,10 @@ TextTable::TextTable(const char* name) {
         const bool is_delimited = lines.front().find_first_of("\t;,") != std::string_view::npos;
         const Words names = split(lines.front(), is_delimited ? "\t;," : " ");
         if (is_delimited && names.size() > 3) {
-            fail("it has the {} columns {}, but a table must have three for now. Keep only x, y and the value to zone",
-                 names.size(), fmt::join(names, ", "));
+            fail(
+                "it has the {} columns {}, but a grid has three: x, y and a value. To zone its rows as points, name "
+                "their values with --columns",
+                names.size(), fmt::join(names, ", "));
         }
         const std::size_t x = column_named(names, "x", "lon", "east");
         const std::size_t y = column_named(names, "y", "lat", "north");
@@ -67,7 +69,7 @@ TextTable::TextTable(const char* name) {
         lines.erase(lines.begin());
     }
 
-    DecimalMarks marks;
+    cli::DecimalMarks marks([&](std::string_view word) { return file.locate(word); });
     for (const std::string_view line : lines) {
         // A comma separates columns, unless blanks or semicolons alone give three.
         Words words = split(line, " \t;");
@@ -87,7 +89,7 @@ TextTable::TextTable(const char* name) {
             row[column] = *value;
         }
     }
-    marks.check(file);
+    marks.check();
 }
 
 void TextTable::read(const std::array<double, 6>& transform, std::uint64_t width, std::uint64_t height,

@@ -36,23 +36,22 @@ std::string explain_unopened(const char* name) {
     if (facts.st_size == 0) {
         return "It is empty. Export or copy it again";
     }
-    if (begins_with_byte_order_mark(name)) {
+    const std::string extension = CPLGetExtension(name);
+    if (begins_with_byte_order_mark(name) && !EQUAL(extension.c_str(), "csv")) {
         return "It begins with a byte-order mark. Save it as ASCII, or as UTF-8 with no BOM";
     }
-    const std::string extension = CPLGetExtension(name);
     if (EQUAL(extension.c_str(), "asc")) {
         return "An ASCII grid starts at its first character with the lines ncols, nrows, xllcorner, yllcorner and "
                "cellsize, and its first cell is a number: write the NODATA_value in place of nan or NA";
     }
     for (const char* table : {"csv", "tsv", "txt", "xyz", "xlsx"}) {
         if (EQUAL(extension.c_str(), table)) {
-            return "A table is a raster only as plain text: at most one line of names with no brackets or signs, and "
-                   "then the numbers x, y and "
-                   "value, unquoted, on a regular grid, row by row. Grid scattered points first (gdal_grid does), or "
-                   "save their values as a .npy";
+            return "To zone a table's rows as points, name their values, as in --columns yield. It is a raster only as "
+                   "plain text: at most one line of names with no brackets or signs, and then the numbers x, y and "
+                   "value, unquoted, on a regular grid, row by row";
         }
     }
-    return "";
+    return GDALIdentifyDriverEx(name, GDAL_OF_VECTOR, nullptr, nullptr) != nullptr ? advice_for_features : "";
 }
 
 }  // namespace heddle::gdal

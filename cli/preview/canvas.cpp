@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "preview/font.hpp"
-
 namespace heddle::cli {
 namespace {
 
@@ -64,6 +62,17 @@ void Canvas::fill(Box box, Colour colour) {
     for (int y = box.top; y < box.top + box.height; ++y) {
         for (int x = box.left; x < box.left + box.width; ++x) {
             blend(x, y, colour);
+        }
+    }
+}
+
+void Canvas::stroke(Point from, Point to, double thickness, Colour colour) {
+    const auto first = [&](double a, double b) { return static_cast<int>(std::min(a, b) - thickness); };
+    const auto last = [&](double a, double b) { return static_cast<int>(std::max(a, b) + thickness); };
+    for (int y = first(from.y, to.y); y <= last(from.y, to.y); ++y) {
+        for (int x = first(from.x, to.x); x <= last(from.x, to.x); ++x) {
+            const Point pixel{static_cast<double>(x), static_cast<double>(y)};
+            blend(x, y, colour, thickness / 2 - std::sqrt(squared_distance(pixel, from, to)) + 0.5);
         }
     }
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "gdal/module.h"
+#include "preview/font.hpp"
 
 namespace heddle::cli {
 
@@ -40,6 +41,8 @@ public:
     /// What falls outside the canvas is dropped.
     void blend(int x, int y, Colour colour, double opacity = 1);
     void fill(Box box, Colour colour);
+    /// A line with round ends, between places in pixels.
+    void stroke(Point from, Point to, double thickness, Colour colour);
     void write(int left, int baseline, std::string_view text, const TextStyle& style);
 
 private:

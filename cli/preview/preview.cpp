@@ -5,22 +5,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "preview/style.hpp"
+
 namespace heddle::cli {
 namespace {
 
-constexpr Colour paper{255, 255, 255};
-constexpr Colour no_data{243, 244, 246};
-constexpr Colour rule{208, 212, 218};
-constexpr Colour ink{28, 32, 40};
-constexpr Colour faint_ink{98, 106, 118};
-
-constexpr TextStyle title_style{20, ink, 1.9};
-constexpr TextStyle subtitle_style{13, faint_ink};
-
-constexpr int margin = 36;
-constexpr int map_top = 112;
-constexpr int longest_side = 900;
-constexpr int shortest_side = 16;  // So that a raster of one row still shows.
+/// Of more zones than this, the legend shows a few at even steps.
+constexpr std::size_t longest_legend = 255;
+constexpr std::size_t short_legend = 20;
 
 /// The legend stands beside the map while it is no taller, and else in columns below it.
 class Legend {
@@ -81,59 +73,12 @@ private:
     int zones_per_block_ = 1;
 };
 
-Box fit_map(const Shape& shape, double cell_aspect) {
-    const auto width = static_cast<double>(shape[1]);
-    const double height = static_cast<double>(shape[0]) * (std::isnormal(cell_aspect) ? cell_aspect : 1);
-    double scale = longest_side / std::max(width, height);
-    if (scale >= 3) {
-        scale = std::floor(scale);  // Cells large enough to see are all of one size.
-    }
-    const auto pixels = [scale](double side) {
-        return std::max(static_cast<int>(std::lround(side * scale)), shortest_side);
-    };
-    return {margin, map_top, pixels(width), pixels(height)};
-}
-
-/// A few of the cells under one pixel, along one axis.
-struct Samples {
-    static constexpr std::uint64_t most = 4;
-
-    Samples(std::uint64_t pixel, std::uint64_t pixels, std::uint64_t cells)
-        : count(std::min((cells + pixels - 1) / pixels, most)) {
-        for (std::uint64_t index = 0; index < count; ++index) {
-            at[index] = (2 * (pixel * count + index) + 1) * cells / (2 * pixels * count);
-        }
-    }
-
-    std::uint64_t count;
-    std::array<std::uint64_t, most> at{};
-};
-
-/// An average would be a colour that the legend lacks. Any zone beats no-data, so that sparse cells still show.
-std::uint8_t commonest_zone(const std::uint8_t* zones, std::uint64_t width, const Samples& rows,
-                            const Samples& columns) {
-    std::array<std::uint8_t, 256> votes{};
-    std::uint8_t winner = 0;
-    for (std::uint64_t row = 0; row < rows.count; ++row) {
-        for (std::uint64_t column = 0; column < columns.count; ++column) {
-            const std::uint8_t zone = zones[rows.at[row] * width + columns.at[column]];
-            if (zone != 0 && ++votes[zone] > votes[winner]) {
-                winner = zone;
-            }
-        }
-    }
-    return winner;
-}
-
-void draw_map(Canvas& canvas, Box box, const HostArray& zones, bool south_up, const std::vector<Colour>& colours) {
-    canvas.fill({box.left - 1, box.top - 1, box.width + 2, box.height + 2}, rule);
-    const std::uint8_t* cells = zones.as<const std::uint8_t>().data();
-    for (int y = 0; y < box.height; ++y) {
-        const Samples rows(south_up ? box.height - 1 - y : y, box.height, zones.shape[0]);
-        for (int x = 0; x < box.width; ++x) {
-            const Samples columns(x, box.width, zones.shape[1]);
-            const std::uint8_t zone = commonest_zone(cells, zones.shape[1], rows, columns);
-            canvas.blend(box.left + x, box.top + y, zone == 0 ? no_data : colours[zone - 1]);
+void draw_map(Canvas& canvas, const Thumbnail& map, const std::vector<Colour>& colours) {
+    canvas.fill({margin - 1, below_heading - 1, map.width() + 2, map.height() + 2}, rule);
+    for (int y = 0; y < map.height(); ++y) {
+        for (int x = 0; x < map.width(); ++x) {
+            const std::int32_t zone = map.zone_at(x, y);
+            canvas.blend(margin + x, below_heading + y, zone == 0 ? shade : colours[zone - 1]);
         }
     }
 }
@@ -153,21 +98,27 @@ std::vector<Colour> zone_colours(std::size_t count) {
     return colours;
 }
 
-Canvas draw_preview(const HostArray& zones, const heddle_raster_geometry& geometry, const Caption& caption) {
+Canvas draw_preview(const Thumbnail& map, const Caption& caption) {
     const std::vector<Colour> colours = zone_colours(caption.legend.size() - 1);
-    const Legend legend(caption.legend);
-    const Box map = fit_map(zones.shape, geometry.cell_aspect);
-    const int legend_left = legend.is_beside() ? map.left + map.width + margin : margin;
-    const int legend_top = legend.is_beside() ? map.top - 6 : map.top + map.height + margin / 2;
-    const int right =
-        std::max({map.left + map.width, legend_left + legend.width(), margin + text_width(caption.title, title_style),
-                  margin + text_width(caption.subtitle, subtitle_style)});
+    const std::size_t shown = colours.size() > longest_legend ? short_legend : colours.size();
+    std::vector<Row> rows{caption.legend.front()};
+    std::vector<Colour> swatches;
+    for (std::size_t index = 0; index < shown; ++index) {
+        const std::size_t zone = index * (colours.size() - 1) / std::max<std::size_t>(shown - 1, 1);
+        rows.push_back(caption.legend[zone + 1]);
+        swatches.push_back(colours[zone]);
+    }
+    const Legend legend(rows);
+    const int map_right = margin + map.width();
+    const int map_bottom = below_heading + map.height();
+    const int legend_left = legend.is_beside() ? map_right + margin : margin;
+    const int legend_top = legend.is_beside() ? below_heading - 6 : map_bottom + margin / 2;
 
-    Canvas canvas(right + margin, std::max(map.top + map.height, legend_top + legend.height()) + margin, paper);
-    canvas.write(margin, margin + title_style.height, caption.title, title_style);
-    canvas.write(margin, map_top - 24, caption.subtitle, subtitle_style);
-    draw_map(canvas, map, zones, geometry.south_up != 0, colours);
-    legend.draw(canvas, legend_left, legend_top, colours);
+    Canvas canvas =
+        headed_canvas(std::max(map_right, legend_left + legend.width()) + margin,
+                      std::max(map_bottom, legend_top + legend.height()) + margin, caption.title, caption.subtitle);
+    draw_map(canvas, map, colours);
+    legend.draw(canvas, legend_left, legend_top, swatches);
     return canvas;
 }
 

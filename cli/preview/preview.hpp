@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "formats/host_array.hpp"
 #include "preview/canvas.hpp"
+#include "preview/thumbnail.hpp"
 #include "support/console.hpp"
 
 namespace heddle::cli {
@@ -18,7 +18,6 @@ struct Caption {
     std::vector<Row> legend;  ///< A heading, and then a row for each zone.
 };
 
-/// `zones` is uint8 of shape (height, width), with 0 for no-data.
-Canvas draw_preview(const HostArray& zones, const heddle_raster_geometry& geometry, const Caption& caption);
+Canvas draw_preview(const Thumbnail& map, const Caption& caption);
 
 }  // namespace heddle::cli

@@ -1,6 +1,7 @@
 #include "support/numbers.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <string>
 
@@ -72,6 +73,22 @@ std::uint64_t parse_count(std::string_view text, std::string_view option, std::u
                bounded ? fmt::format("to {}", most) : "up", text);
     }
     return *count;
+}
+
+std::uint64_t parse_size(std::string_view text, std::string_view option) {
+    const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+    std::string unit;
+    for (const unsigned char letter : text.substr(end)) {
+        unit.append(letter == ' ' ? 0 : 1, static_cast<char>(std::toupper(letter)));
+    }
+    double bytes = parse_as<double>(text.substr(0, end)).value_or(0);
+    for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+        if ((unit == prefix || unit == prefix + "B" || unit == prefix + "IB") && bytes >= 1 && bytes < 0x1p63) {
+            return static_cast<std::uint64_t>(bytes);
+        }
+        bytes *= 1024;
+    }
+    refuse("{} must be a size such as 512M or 2G, but is \"{}\".", option, text);
 }
 
 std::vector<std::uint64_t> parse_counts(std::string_view text, std::string_view option) {

@@ -34,6 +34,8 @@ std::optional<Number> parse_number(std::string_view text);
 double parse_real(std::string_view text, std::string_view option);
 std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t least = 0,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
+/// Such as 4096, 512M or 1.5GB, in powers of 1024.
+std::uint64_t parse_size(std::string_view text, std::string_view option);
 /// Separated by commas.
 std::vector<std::uint64_t> parse_counts(std::string_view text, std::string_view option);
 

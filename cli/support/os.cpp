@@ -10,9 +10,12 @@
 
 #include <atomic>
 #include <cerrno>
+#include <clocale>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <cwchar>
+#include <cwctype>
 #include <system_error>
 
 #include "support/failure.hpp"
@@ -130,19 +133,24 @@ Memory Memory::of_file(const Path& path) {
     }
 }
 
-void write_new_file(const Path& path, std::span<const Bytes> pieces) {
+void create_file(const Path& path) {
     std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error, as a full disk is.
     const File file(path, O_WRONLY | O_CREAT | O_EXCL);
-    for (Bytes rest : pieces) {
-        while (!rest.empty()) {
-            const ssize_t written = write(file.descriptor(), rest.data(), rest.size());
-            if (written < 0) {
-                throw_errno();
-            }
-            rest = rest.subspan(static_cast<std::size_t>(written));
+}
+
+void append_to_file(const Path& path, Bytes bytes) {
+    const File file(path, O_WRONLY | O_APPEND);
+    while (!bytes.empty()) {
+        const ssize_t written = write(file.descriptor(), bytes.data(), bytes.size());
+        if (written < 0) {
+            throw_errno();
         }
+        bytes = bytes.subspan(static_cast<std::size_t>(written));
     }
-    if (fsync(file.descriptor()) != 0) {
+}
+
+void sync_file(const Path& path) {
+    if (fsync(File(path, O_WRONLY).descriptor()) != 0) {
         throw_errno();
     }
 }
@@ -168,6 +176,21 @@ void set_environment(const char* name, const std::string& value) {
 
 bool stderr_is_terminal() {
     return isatty(STDERR_FILENO) != 0;
+}
+
+std::wstring without_case(std::string_view text) {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const locale_t before = uselocale(utf8);
+    std::wstring letters;
+    while (!text.empty()) {
+        std::mbstate_t state{};
+        wchar_t letter = static_cast<unsigned char>(text.front());  // A byte that begins no letter stands for itself.
+        const auto size = static_cast<std::ptrdiff_t>(std::mbrtowc(&letter, text.data(), text.size(), &state));
+        letters += static_cast<wchar_t>(std::towlower(letter));
+        text.remove_prefix(std::max<std::ptrdiff_t>(size, 1));
+    }
+    uselocale(before);
+    return letters;
 }
 
 TemporaryFolder::TemporaryFolder() {

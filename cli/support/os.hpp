@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace heddle::cli {
@@ -40,8 +41,11 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// Creates `path`, which must not exist, and returns once the pieces are on the disk. Throws std::system_error.
-void write_new_file(const Path& path, std::span<const Bytes> pieces);
+/// These three throw std::system_error. The first needs a `path` that does not exist.
+void create_file(const Path& path);
+void append_to_file(const Path& path, Bytes bytes);
+/// Returns once the file is on the disk.
+void sync_file(const Path& path);
 bool is_writable(const Path& path);
 
 Path executable();
@@ -49,6 +53,9 @@ Path executable();
 std::string environment(const char* name);
 void set_environment(const char* name, const std::string& value);
 bool stderr_is_terminal();
+
+/// The same for all spellings of UTF-8 `text` that differ only in their letters' case, whatever the user's locale.
+std::wstring without_case(std::string_view text);
 
 /// Private to the user, and removed with all that it holds.
 class TemporaryFolder {

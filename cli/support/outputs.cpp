@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <random>
+#include <ranges>
 #include <system_error>
 
 #include "support/console.hpp"
@@ -32,6 +33,15 @@ Path final_target(Path path) {
 
 [[noreturn]] void cannot_write(const Path& path, std::string_view why) {
     fail("Cannot write \"{}\": {}.", path.string(), why);
+}
+
+template <class Step>
+void while_writing(const Path& path, const Step& step) {
+    try {
+        step();
+    } catch (const std::system_error& error) {
+        cannot_write(path, error.code().message() + ". No output was changed");
+    }
 }
 
 }  // namespace
@@ -84,21 +94,34 @@ Outputs::~Outputs() {
 }
 
 void Outputs::write(const Path& path, std::initializer_list<Bytes> pieces) {
+    stage(path);
+    for (const Bytes piece : pieces) {
+        append(path, piece);
+    }
+}
+
+Path Outputs::stage(const Path& path) {
     stop_if_interrupted();
     const Path target = resolved(path);
-    const Staged& file = staged_.emplace_back(Staged{temporary_sibling(target), target});
-    try {
-        os::write_new_file(file.temporary, pieces);
-    } catch (const std::system_error& error) {
-        cannot_write(path, error.code().message() + ". No output was changed");
-    }
+    const Staged& file = staged_.emplace_back(Staged{path, temporary_sibling(target), target});
+    while_writing(path, [&] { os::create_file(file.temporary); });
     std::error_code ignored;  // Some file systems have no permissions.
     if (const fs::file_status replaced = fs::status(target, ignored); fs::exists(replaced)) {
         fs::permissions(file.temporary, replaced.permissions(), ignored);
     }
+    return file.temporary;
+}
+
+void Outputs::append(const Path& path, Bytes bytes) {
+    stop_if_interrupted();
+    const auto file = std::ranges::find(staged_ | std::views::reverse, path, &Staged::name);
+    while_writing(path, [&] { os::append_to_file(file->temporary, bytes); });
 }
 
 void Outputs::commit() {
+    for (const Staged& file : staged_) {
+        while_writing(file.name, [&] { os::sync_file(file.temporary); });
+    }
     stop_if_interrupted();
     std::error_code error;
     for (const Path& path : retired_) {

@@ -29,12 +29,17 @@ public:
     ~Outputs();
 
     void write(const Path& path, std::initializer_list<Bytes> pieces);
+    /// Gives the empty file that commit() will rename to `path`, for what is written in parts.
+    Path stage(const Path& path);
+    /// To a `path` that was staged or written.
+    void append(const Path& path, Bytes bytes);
     /// Has commit() delete a file that describes what an output replaces.
     void retire(const Path& path) { retired_.push_back(path); }
     void commit();
 
 private:
     struct Staged {
+        Path name;
         Path temporary;
         Path target;
     };

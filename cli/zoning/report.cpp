@@ -1,19 +1,21 @@
 #include "zoning/report.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 
 #include "commands/commands.hpp"
-#include "support/failure.hpp"
-#include "support/json.hpp"
+#include "preview/canvas.hpp"
 
 namespace heddle::cli {
 namespace {
 
-constexpr double square_metres_per_hectare = 10'000;
+constexpr std::size_t most_bands_in_table = 12;
+constexpr std::size_t most_bands_in_legend = 4;
 
 int exponent_of(double value) {
     return std::isnormal(value) ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : 0;
@@ -31,21 +33,26 @@ std::string rounded(double value, double step) {
     return fmt::format("{:.{}f}", value, decimals);
 }
 
-/// The least difference that the table must show: between two centres, or across an ordinary zone.
-double finest_step(const KMeansResult& result) {
+/// The least difference that a table must show in a band: across an ordinary zone, or between two centres that the
+/// band alone tells apart.
+double finest_step(const KMeansResult& result, std::size_t band) {
     std::vector<double> widths;
     double step = std::numeric_limits<double>::infinity();
-    for (std::size_t zone = 0; zone < result.centres.size(); ++zone) {
-        if (const double width = result.maxima[zone] - result.minima[zone]; width > 0) {
+    for (std::size_t index = band; index < result.centres.size(); index += result.bands) {
+        if (const double width = result.maxima[index] - result.minima[index]; width > 0) {
             widths.push_back(width);
         }
-        if (zone > 0) {
-            step = std::min(step, result.centres[zone] - result.centres[zone - 1]);
+        const double gap = index == band ? 0 : std::abs(result.centres[index] - result.centres[index - result.bands]);
+        if (gap > 0) {
+            step = std::min(step, gap);
         }
     }
     std::ranges::sort(widths);
-    step = widths.empty() ? step : std::min(step, widths[(widths.size() - 1) / 2]);
-    return std::isfinite(step) ? step : result.centres.front();
+    if (!widths.empty()) {
+        const double usual = widths[(widths.size() - 1) / 2];
+        step = result.bands == 1 ? std::min(step, usual) : usual;
+    }
+    return std::isfinite(step) ? step : result.centres[band];
 }
 
 bool all_whole(const std::vector<double>& values) {
@@ -55,136 +62,199 @@ bool all_whole(const std::vector<double>& values) {
 
 std::string share_text(std::uint64_t count, std::uint64_t total) {
     const double percent = 100 * static_cast<double>(count) / static_cast<double>(total);
-    return percent < 0.05 ? "<0.1%" : fmt::format("{:.1f}%", percent);
+    return percent < 0.05 && count != 0 ? "<0.1%" : fmt::format("{:.1f}%", percent);
 }
 
 double total_of(const Areas& areas) {
     return std::accumulate(areas.values.begin(), areas.values.end(), 0.0);
 }
 
-/// To four digits of an average zone's.
-std::string area_text(double area, const Areas& areas) {
-    return rounded(area, total_of(areas) / static_cast<double>(areas.values.size()) / 10);
+/// Shows four digits of an average zone's.
+double area_step(const Areas& areas) {
+    return total_of(areas) / static_cast<double>(areas.values.size()) / 10;
 }
 
-std::vector<double> sum_over_tiles(const HostArray& zones, const heddle_raster_geometry& geometry, std::size_t count) {
-    const std::uint64_t height = zones.shape[0];
-    const std::uint64_t width = zones.shape[1];
-    const std::uint8_t* cells = zones.as<const std::uint8_t>().data();
-    std::vector<double> areas(count);
-    for (std::uint64_t row = 0; row < geometry.rows; ++row) {
-        for (std::uint64_t column = 0; column < geometry.columns; ++column) {
-            const auto edge = [](std::uint64_t tile, std::uint64_t tiles, std::uint64_t side) {
-                return (tile * side + tiles / 2) / tiles;
-            };
-            const std::uint64_t left = edge(column, geometry.columns, width);
-            const std::uint64_t right = edge(column + 1, geometry.columns, width);
-            std::array<std::uint64_t, 256> counts{};
-            for (std::uint64_t y = edge(row, geometry.rows, height); y < edge(row + 1, geometry.rows, height); ++y) {
-                std::for_each(cells + y * width + left, cells + y * width + right, [&](auto zone) { ++counts[zone]; });
-            }
-            for (std::size_t zone = 0; zone < count; ++zone) {
-                areas[zone] +=
-                    static_cast<double>(counts[zone + 1]) * geometry.cell_areas[row * geometry.columns + column];
-            }
+/// Builds a table with a row for each zone.
+class ZoneRows {
+public:
+    explicit ZoneRows(const Report& report)
+        : report_(report), clusters_(report.fit.clusters), rows_(clusters_.counts.size() + 1) {
+        add("zone", [](std::size_t zone) { return std::to_string(zone + 1); });
+    }
+
+    const std::vector<Row>& rows() const { return rows_; }
+    void print() const { print_table(rows_, std::string(rows_.front().size(), '>')); }
+
+    /// For one band.
+    void add_range() {
+        const double step = finest_step(clusters_, 0);
+        const bool whole = all_whole(clusters_.minima) && all_whole(clusters_.maxima);
+        const auto bound = [&](double value) { return whole ? fmt::format("{:.0f}", value) : rounded(value, step); };
+        add("range",
+            [&](std::size_t zone) { return bound(clusters_.minima[zone]) + " to " + bound(clusters_.maxima[zone]); });
+    }
+
+    void add_centre(const std::string& heading, std::size_t band) {
+        const double step = finest_step(clusters_, band);
+        add(heading, [&](std::size_t zone) { return rounded(clusters_.centres[zone * clusters_.bands + band], step); });
+    }
+
+    void add_spread(std::size_t band) {
+        const double step = finest_step(clusters_, band);
+        const ZoneTable& statistics = *report_.statistics;
+        add(report_.band_names[band], [&](std::size_t zone) {
+            const std::size_t index = zone * statistics.bands + band;
+            return statistics.counts[zone] == 0
+                       ? "-"
+                       : rounded(statistics.means[index], step) + " ± " + rounded(statistics.deviations[index], step);
+        });
+    }
+
+    void add_cells() {
+        add("cells", [&](std::size_t zone) { return std::to_string(report_.counts()[zone]); });
+    }
+
+    void add_share() {
+        const std::uint64_t total = report_.mapped();
+        add("share", [&](std::size_t zone) { return share_text(report_.counts()[zone], total); });
+    }
+
+    void add_area() {
+        const Areas& areas = report_.areas;
+        const double step = area_step(areas);
+        add(areas.in_hectares ? "area (ha)" : "area (map units)",
+            [&](std::size_t zone) { return rounded(areas.values[zone], step); });
+    }
+
+private:
+    void add(const std::string& heading, const std::function<std::string(std::size_t)>& field_of) {
+        rows_.front().push_back(heading);
+        for (std::size_t zone = 0; zone + 1 < rows_.size(); ++zone) {
+            rows_[zone + 1].push_back(field_of(zone));
         }
     }
-    return areas;
+
+    const Report& report_;
+    const KMeansResult& clusters_;
+    std::vector<Row> rows_;
+};
+
+void print_comparison(const Fit& fit) {
+    std::vector<Row> rows{{"k", "variance explained", "Calinski-Harabasz", ""}};
+    for (const KMeansResult& one : fit.compared) {
+        rows.push_back({std::to_string(one.counts.size()), fmt::format("{:.1f}%", 100 * one.explained),
+                        std::isnan(one.calinski_harabasz) ? "-" : fmt::format("{:.1f}", one.calinski_harabasz),
+                        one.handle == fit.clusters.handle ? "suggested" : ""});
+    }
+    print_table(rows, ">>><");
+    print("\n");
+}
+
+void print_zones(const Report& report) {
+    const std::size_t bands = std::min(report.band_names.size(), most_bands_in_table);
+    ZoneRows zones(report);
+    if (bands == 1) {
+        zones.add_range();
+    }
+    for (std::size_t band = 0; band < bands; ++band) {
+        zones.add_centre(bands == 1 ? "centre" : report.band_names[band], band);
+    }
+    zones.add_cells();
+    zones.add_share();
+    if (!report.areas.values.empty()) {
+        zones.add_area();
+    }
+    zones.print();
+    if (report.statistics) {
+        ZoneRows spreads(report);
+        for (std::size_t band = 0; band < bands; ++band) {
+            spreads.add_spread(band);
+        }
+        print("\nMean ± standard deviation:\n");
+        spreads.print();
+    }
+    if (bands < report.band_names.size()) {
+        print(fmt::format("\nThese are the first {} of {} bands. --json has them all.\n", bands,
+                          report.band_names.size()));
+    }
+}
+
+std::string method_text(const KMeansResult& result) {
+    return result.method == KMeansMethod::optimal
+               ? "the optimum"
+               : fmt::format("Lloyd's algorithm, {} after {}", result.converged ? "converged" : "stopped",
+                             counted(result.iterations, "iteration"));
 }
 
 }  // namespace
 
-Areas zone_areas(const KMeansResult& result, const HostArray& zones, const heddle_raster_geometry& geometry) {
-    Areas areas{.in_hectares = geometry.in_square_metres != 0};
-    if (cell_areas_vary(geometry)) {
-        areas.values = sum_over_tiles(zones, geometry, result.counts.size());
-    } else if (geometry.rows == 1) {
-        for (const std::uint64_t count : result.counts) {
-            areas.values.push_back(static_cast<double>(count) * geometry.cell_areas[0]);
-        }
-    }
-    for (double& area : areas.values) {
-        area /= areas.in_hectares ? square_metres_per_hectare : 1;
-    }
-    return areas;
+std::uint64_t Report::mapped() const {
+    return std::reduce(counts().begin(), counts().end());
 }
 
-std::vector<Row> Report::table(bool for_legend) const {
-    const double step = finest_step(result);
-    const bool whole = all_whole(result.minima) && all_whole(result.maxima);
-    const auto bound = [&](double value) { return whole ? fmt::format("{:.0f}", value) : rounded(value, step); };
-
-    std::vector<Row> rows{{"zone", "range", "centre", "cells", "share"}};
-    if (!areas.values.empty()) {
-        rows.front().emplace_back(areas.in_hectares ? "area (ha)" : "area (map units)");
-    }
-    for (std::size_t zone = 0; zone < result.counts.size(); ++zone) {
-        Row& row = rows.emplace_back(Row{
-            std::to_string(zone + 1),
-            bound(result.minima[zone]) + " to " + bound(result.maxima[zone]),
-            rounded(result.centres[zone], step),
-            std::to_string(result.counts[zone]),
-            share_text(result.counts[zone], result.valid),
-        });
-        if (!areas.values.empty()) {
-            row.push_back(area_text(areas.values[zone], areas));
+std::vector<Row> Report::legend() const {
+    constexpr std::size_t longest_heading = 16;
+    ZoneRows zones(*this);
+    if (band_names.size() == 1) {
+        zones.add_range();
+    } else if (band_names.size() <= most_bands_in_legend) {
+        for (std::size_t band = 0; band < band_names.size(); ++band) {
+            const std::string& name = band_names[band];
+            zones.add_centre(can_draw(name) && name.size() <= longest_heading ? name : fmt::format("band {}", band + 1),
+                             band);
         }
     }
-    if (for_legend) {
-        for (Row& row : rows) {
-            row.erase(row.begin() + 2, row.begin() + 4);
-            row.resize(areas.in_hectares ? 4 : 3);
-        }
+    zones.add_share();
+    if (areas.in_hectares) {
+        zones.add_area();
     }
-    return rows;
+    return zones.rows();
 }
 
 std::string Report::summary() const {
-    const std::string area = areas.in_hectares ? ", " + area_text(total_of(areas), areas) + " ha" : "";
-    return counted(result.counts.size(), "zone") + ", " + counted(result.valid, "cell") + area;
+    const std::string area = areas.in_hectares ? ", " + rounded(total_of(areas), area_step(areas)) + " ha" : "";
+    return counted(counts().size(), "zone") + ", " + counted(mapped(), "cell") + area;
 }
 
 void Report::print_as_text() const {
-    print_table(table(false), ">>>>>>");
-    std::string text = fmt::format("\n{}; {} with no data.\n", summary(), counted(cells - result.valid, "cell"));
+    if (!fit.compared.empty()) {
+        print_comparison(fit);
+    }
+    print_zones(*this);
+    const KMeansResult& result = fit.clusters;
+    std::string text = fmt::format("\n{}; {} with no data.\n", summary(), counted(cells - mapped(), "cell"));
     if (!areas.values.empty() && !areas.in_hectares) {
         text += "The raster has no CRS that gives its units, so areas are in those units, squared.\n";
     }
-    text += fmt::format("Inertia {:.9g}: {}.\n", result.inertia,
-                        result.method == KMeansMethod::optimal
-                            ? "the optimum"
-                            : fmt::format("Lloyd's algorithm, {} after {}", result.converged ? "converged" : "stopped",
-                                          counted(result.iterations, "iteration")));
+    if (changed) {
+        text += fmt::format("Simplifying moved {} ({}) to another zone.\n", counted(*changed, "cell"),
+                            share_text(*changed, mapped()));
+    }
+    if (fit.is_from_model) {
+        text += "The centres are the model's.\n";
+    } else {
+        if (result.trimmed != 0) {
+            text += fmt::format("Trimming left {} out of the fit; each has its nearest zone.\n",
+                                counted(result.trimmed, "cell"));
+        }
+        text += fmt::format("Inertia {:.9g}: {}.\n", result.inertia, method_text(result));
+    }
     const Placement& placement = result.placement;
     print(text + fmt::format("Ran on {} ({}): {}\n", placement.device, units_text(placement.device, placement.units),
                              sentence(placement.reason)));
 }
 
-void Report::print_as_json() const {
-    Json centres = Json::array();
-    Json ranges = Json::array();
-    for (std::size_t zone = 0; zone < result.counts.size(); ++zone) {
-        centres.push_back(Json::array({result.centres[zone]}));
-        ranges.push_back(Json::array({result.minima[zone], result.maxima[zone]}));
+std::string title_of(const KMeansArguments& arguments) {
+    constexpr std::size_t longest_title = 64;
+    std::string title;
+    for (const std::string& input : arguments.inputs) {
+        title += (title.empty() ? "" : ", ") + Path(input).filename().string();
     }
-    const bool measured = !areas.values.empty();
-    print_json({
-        {"device", result.placement.device},
-        {"reason", result.placement.reason},
-        {"units", result.placement.units},
-        {"candidate", result.placement.candidate},
-        {"method", result.method == KMeansMethod::optimal ? "optimal" : "lloyd"},
-        {"cells", cells},
-        {"valid", result.valid},
-        {"centres", centres},
-        {"ranges", ranges},
-        {"counts", result.counts},
-        {"areas", measured ? Json(areas.values) : Json()},
-        {"area_unit", measured ? Json(areas.in_hectares ? "ha" : "map units squared") : Json()},
-        {"inertia", result.inertia},
-        {"iterations", result.iterations},
-        {"converged", result.converged},
-    });
+    if (!arguments.bands.empty()) {
+        title += fmt::format(", band{} {}", arguments.bands.size() == 1 ? "" : "s", fmt::join(arguments.bands, ", "));
+    }
+    title = title.size() > longest_title ? title.substr(0, longest_title) + "..." : title;
+    return can_draw(title) ? title : "Zones";
 }
 
 }  // namespace heddle::cli

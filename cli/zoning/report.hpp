@@ -1,40 +1,38 @@
 #pragma once
 
-#include <heddle/cpp/kmeans.hpp>
+#include <heddle/cpp/zones.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "formats/host_array.hpp"
-#include "gdal/module.h"
 #include "support/console.hpp"
+#include "zoning/areas.hpp"
+#include "zoning/fit.hpp"
 
 namespace heddle::cli {
 
-/// One for each zone, or none without georeferencing.
-struct Areas {
-    std::vector<double> values;
-    bool in_hectares = false;  ///< Else in the map's own units, squared.
-};
-
-inline bool cell_areas_vary(const heddle_raster_geometry& geometry) {
-    return geometry.rows * geometry.columns > 1;
-}
-
-/// `zones` is read only if the cells' areas vary.
-Areas zone_areas(const KMeansResult& result, const HostArray& zones, const heddle_raster_geometry& geometry);
-
 struct Report {
-    KMeansResult result;
-    Areas areas;
+    Fit fit;
+    Row band_names;
     std::uint64_t cells = 0;
+    std::optional<ZoneTable> statistics;
+    std::optional<std::uint64_t> changed;  ///< By smoothing and by merging patches.
+    Areas areas;
 
-    /// A heading and a row for each zone. A legend leaves out centres and cells.
-    std::vector<Row> table(bool for_legend) const;
+    /// Each zone's cells on the map, which are not those of the fit after trimming or smoothing.
+    const std::vector<std::uint64_t>& counts() const { return statistics ? statistics->counts : fit.clusters.counts; }
+    std::uint64_t mapped() const;
+
+    /// A heading and a row for each zone.
+    std::vector<Row> legend() const;
     /// Such as "5 zones, 5982 cells, 59.82 ha".
     std::string summary() const;
 
     void print_as_text() const;
     void print_as_json() const;
 };
+
+/// For a picture.
+std::string title_of(const KMeansArguments& arguments);
 
 }  // namespace heddle::cli

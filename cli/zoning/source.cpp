@@ -1,156 +1,183 @@
 #include "zoning/source.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "formats/npy.hpp"
-#include "support/console.hpp"
 #include "support/failure.hpp"
+#include "support/numbers.hpp"
 
 namespace heddle::cli {
 namespace {
 
-template <class T>
-HostArray widened_from(const HostArray& array, const std::string& name, std::optional<double> nodata) {
-    constexpr double exact_below = 0x1p53;
-    HostArray wide = HostArray::zeros(HEDDLE_TYPE_FLOAT64, array.shape);
-    std::ranges::transform(array.as<const T>(), wide.as<double>().begin(), [&](T stored) {
-        const auto value = static_cast<double>(stored);
-        if (std::integral<T> && std::abs(value) >= exact_below && value != nodata) {
-            fail(
-                "\"{}\" holds {}, but 64-bit integers are zoned as float64, which is exact only below 2^53. If that "
-                "value marks no-data, give it as --nodata; else subtract an offset first.",
-                name, stored);
+/// Leaves room under a cap of 1 GB for GDAL and for the library's copies.
+constexpr std::uint64_t default_memory = std::uint64_t{256} << 20;
+constexpr std::uint64_t cells_in_piece = std::uint64_t{1} << 22;
+
+/// Of shape (n, d).
+HostArray read_rows_of_bands(const std::string& name) {
+    HostArray array = read_npy(name);
+    if (array.shape.empty() || array.shape.size() > 2 || (array.shape.size() == 2 && array.shape[1] == 0)) {
+        fail("Expected shape (n) or (n, d) in \"{}\", but it is {}. Reshape it to a row for each cell.", name,
+             shape_text(array.shape));
+    }
+    array.shape.resize(2, 1);
+    return array;
+}
+
+void check_inputs_agree(const KMeansArguments& arguments) {
+    const std::vector<std::string>& inputs = arguments.inputs;
+    for (const std::string& input : inputs) {
+        if (inputs.size() > 1 && parse_as<std::uint32_t>(input) && !std::filesystem::exists(input)) {
+            refuse("There is no input named {0}. For that many zones, write -k {0}.", input);
         }
-        return value;
-    });
-    return wide;
-}
-
-/// As float64, exactly.
-HostArray widened(const HostArray& array, const std::string& name, std::optional<double> nodata = {}) {
-    switch (array.type) {
-        case HEDDLE_TYPE_INT8: return widened_from<std::int8_t>(array, name, nodata);
-        case HEDDLE_TYPE_UINT8: return widened_from<std::uint8_t>(array, name, nodata);
-        case HEDDLE_TYPE_INT16: return widened_from<std::int16_t>(array, name, nodata);
-        case HEDDLE_TYPE_UINT16: return widened_from<std::uint16_t>(array, name, nodata);
-        case HEDDLE_TYPE_INT32: return widened_from<std::int32_t>(array, name, nodata);
-        case HEDDLE_TYPE_UINT32: return widened_from<std::uint32_t>(array, name, nodata);
-        case HEDDLE_TYPE_INT64: return widened_from<std::int64_t>(array, name, nodata);
-        case HEDDLE_TYPE_UINT64: return widened_from<std::uint64_t>(array, name, nodata);
-        case HEDDLE_TYPE_FLOAT32: return widened_from<float>(array, name, nodata);
-        case HEDDLE_TYPE_FLOAT64: return array;
-        default:
-            fail("Expected integers, float32 or float64 in \"{}\", but it holds {}. Convert it with astype().", name,
-                 array.numpy_type.empty() ? heddle_type_name(array.type) : array.numpy_type);
-    }
-}
-
-/// Counting from 0.
-std::uint64_t chosen_index(const std::vector<std::uint64_t>& chosen, std::uint64_t count, const std::string& name) {
-    if (chosen.size() > 1) {
-        refuse("k-means takes one band for now, but --bands names {}. Pick one, as in --bands {}.", chosen.size(),
-               chosen.front());
-    }
-    if (chosen.front() < 1 || chosen.front() > count) {
-        refuse("--bands must be from 1 to {} for \"{}\", but is {}.", count, name, chosen.front());
-    }
-    return chosen.front() - 1;
-}
-
-/// The one band that is not alpha.
-std::uint64_t only_band(std::span<const heddle_band_info> bands, const std::string& name) {
-    constexpr std::size_t most_listed = 16;
-    std::vector<std::uint64_t> candidates;
-    std::string list;
-    for (std::uint64_t index = 0; index < bands.size(); ++index) {
-        if (bands[index].is_alpha == 0 || bands.size() == 1) {
-            candidates.push_back(index);
-            if (*bands[index].name != '\0' && candidates.size() <= most_listed) {
-                list += fmt::format("\n  {}: {}", index + 1, bands[index].name);
-            }
+        if (is_npy(input) != is_npy(inputs.front())) {
+            refuse(R"(A .npy file has no grid, so "{}" and "{}" cannot be stacked.)", inputs.front(), input);
         }
     }
-    if (candidates.size() != 1) {
-        refuse("k-means takes one band for now, but \"{}\" has {}. Pick one, as in --bands 1.{}", name, bands.size(),
-               list);
+    if (!arguments.columns.empty() && inputs.size() > 1) {
+        refuse("--columns takes one table, but {} inputs were given. Join them first.", inputs.size());
     }
-    return candidates.front();
+    if (!arguments.columns.empty() && is_npy(inputs.front())) {
+        refuse("The columns of a .npy file have no names. Pick them by number, as in --bands 1,3.");
+    }
+    if (arguments.layer && is_delimited_text(inputs.front())) {
+        refuse("\"{}\" is plain text, which has no layers. Leave out --layer.", inputs.front());
+    }
 }
 
 }  // namespace
 
-Source::Source(std::string name) : name_(std::move(name)) {
-    if (const std::string extension = extension_of(name_); extension != ".npy" && extension != ".npz") {
-        raster_.emplace(name_);
+bool is_npy(const Path& path) {
+    return extension_of(path) == ".npy" || extension_of(path) == ".npz";
+}
+
+Source::Source(const KMeansArguments& arguments)
+    : memory_(arguments.memory.value_or(default_memory)), files_(arguments.inputs.begin(), arguments.inputs.end()) {
+    check_inputs_agree(arguments);
+    if (!arguments.columns.empty()) {
+        open_table(arguments);
+    } else if (is_npy(arguments.inputs.front())) {
+        open_arrays(arguments);
+    } else {
+        open_rasters(arguments);
     }
 }
 
-std::vector<Path> Source::files() const {
-    std::vector<Path> files = raster_ ? raster_->files() : std::vector<Path>{};
-    files.emplace_back(name_);
-    return files;
+void Source::open_rasters(const KMeansArguments& arguments) {
+    const RasterStack& rasters = rasters_.emplace(arguments);
+    shape_ = {rasters.grid().info().height, rasters.grid().info().width};
+    std::ranges::transform(rasters.bands(), std::back_inserter(band_names_), &OfferedBand::name);
+    std::ranges::copy(rasters.files(), std::back_inserter(files_));
 }
 
-Band Source::read(const std::vector<std::uint64_t>& chosen, std::optional<double> nodata) const {
-    Band band = raster_ ? read_band(chosen) : read_column(chosen);
-    if (nodata) {
-        if (band.nodata && std::isfinite(*band.nodata) && band.nodata != nodata) {
-            say(fmt::format("--nodata {} replaces the file's own no-data value, {}.", *nodata, *band.nodata));
+void Source::open_arrays(const KMeansArguments& arguments) {
+    const std::vector<std::string>& names = arguments.inputs;
+    std::vector<HostArray> arrays;
+    std::vector<OfferedBand> offered;
+    for (std::size_t input = 0; input < names.size(); ++input) {
+        const Shape shape = arrays.emplace_back(read_rows_of_bands(names[input])).shape;
+        if (shape[0] != arrays.front().shape[0]) {
+            fail(R"("{}" has {}, but "{}" has {}. Arrays are stacked side by side, so they need the same rows.)",
+                 names[input], counted(shape[0], "row"), names.front(), arrays.front().shape[0]);
         }
-        band.nodata = nodata;
+        if (shape[1] > HEDDLE_KMEANS_MAX_BANDS && arguments.bands.empty()) {
+            refuse("\"{}\" has shape {}, but a row may have {} bands at most. Save it with a row for each cell.",
+                   names[input], shape_text(shape), HEDDLE_KMEANS_MAX_BANDS);
+        }
+        for (std::uint64_t index = 0; index < shape[1]; ++index) {
+            offered.push_back({input, index, band_name(arguments, input, index, shape[1], "")});
+        }
     }
-    if (band.values.type == HEDDLE_TYPE_BOOL) {
-        band.values.type = HEDDLE_TYPE_UINT8;
-    } else if (const heddle_type type = band.values.type; type > HEDDLE_TYPE_UINT32 && type != HEDDLE_TYPE_FLOAT32) {
-        band.values = widened(band.values, name_, band.nodata);
+    shape_ = Shape{arrays.front().shape[0]};
+    Cells& cells = whole_.emplace();
+    for (const OfferedBand& band : chosen_bands(std::move(offered), arguments)) {
+        band_names_.push_back(band.name);
+        // All of an array's columns are one layer, which needs no copy.
+        const HostArray& array = arrays[band.input];
+        const bool takes_all = arguments.bands.empty() || array.shape[1] == 1;
+        if (!takes_all || band.index == 0) {
+            cells.layers.push_back({.values = in_library_type(takes_all ? array : array.column(band.index),
+                                                              names[band.input], arguments.nodata),
+                                    .bands = takes_all ? static_cast<std::uint32_t>(array.shape[1]) : 1,
+                                    .nodata = arguments.nodata});
+        }
     }
-    return band;
+    if (const auto& name = arguments.weights) {
+        const HostArray weights = read_rows_of_bands(*name);
+        if (weights.shape != Shape{cell_count(), 1}) {
+            fail("Expected {} in \"{}\", one for each row, but it has {}.", counted(cell_count(), "weight"), *name,
+                 shape_text(weights.shape));
+        }
+        cells.weights = weights_from({.values = in_library_type(weights, *name, std::nullopt)}, *name);
+        files_.emplace_back(*name);
+    }
 }
 
-Band Source::read_column(const std::vector<std::uint64_t>& chosen) const {
-    HostArray table = read_npy(name_);
-    if (table.shape.empty() || table.shape.size() > 2) {
-        fail("Expected shape (n) or (n, d) in \"{}\", but it is {}. Reshape it to a row for each cell.", name_,
-             shape_text(table.shape));
+void Source::open_table(const KMeansArguments& arguments) {
+    const std::string& name = arguments.inputs.front();
+    Row wanted = arguments.columns;
+    if (arguments.weights) {
+        wanted.push_back(*arguments.weights);
     }
-    const std::uint64_t columns = table.shape.size() == 1 ? 1 : table.shape[1];
-    if (chosen.empty() && columns != 1) {
-        refuse(
-            "k-means takes one band for now, but \"{}\" has shape {}: {} columns. Pick one, as in --bands 1. If it "
-            "is a grid of one band, save it flattened.",
-            name_, shape_text(table.shape), columns);
+    const Table& table = table_.emplace(Table::read(name, arguments.layer.value_or(""), wanted));
+    shape_ = Shape{table.row_numbers.size()};
+    files_ = table.file.files;
+    Cells& cells = whole_.emplace();
+    std::set<std::size_t> seen;
+    for (std::size_t band = 0; band < arguments.columns.size(); ++band) {
+        const std::size_t column = table.file.header.columns[band];
+        if (!seen.insert(column).second) {
+            refuse("--columns has {} twice. Name each column once.", wanted[band]);
+        }
+        cells.layers.push_back({.values = table.columns[band], .nodata = arguments.nodata});
     }
-    const std::uint64_t index = chosen.empty() ? 0 : chosen_index(chosen, columns, name_);
-    if (columns > 1) {
-        return {.values = table.column(index)};
+    band_names_ = arguments.columns;
+    if (arguments.weights) {
+        cells.weights = weights_from({.values = table.columns.back(), .nodata = arguments.nodata}, name);
     }
-    table.shape = Shape{table.count()};
-    return {.values = table};
 }
 
-Band Source::read_band(const std::vector<std::uint64_t>& chosen) const {
-    const std::span<const heddle_band_info> bands = raster_->bands();
-    const std::uint64_t index = chosen.empty() ? only_band(bands, name_) : chosen_index(chosen, bands.size(), name_);
-    const heddle_band_info& info = bands[index];
-    auto [values, mask] = raster_->read(index);
-    return {.values = std::move(values),
-            .mask = std::move(mask),
-            .nodata = info.has_nodata != 0 ? std::optional(info.nodata) : std::nullopt,
-            .scale = info.scale,
-            .offset = info.offset,
-            .title = Path(name_).filename().string() + (bands.size() > 1 ? fmt::format(", band {}", index + 1) : "")};
+Cells Source::like() {
+    return whole_ ? whole_->part({}) : rasters_->read(0, 0);
 }
 
-std::vector<double> read_centres(const Path& path) {
-    const HostArray centres = read_npy(path);
-    if (centres.shape.empty() || centres.count() == 0 || centres.count() != centres.shape[0]) {
-        refuse("Expected centres of shape (k) or (k, 1) in \"{}\", but it is {}.", path.string(),
-               shape_text(centres.shape));
+const Cells* Source::whole() {
+    if (!whole_ && fits_in_memory(rasters_->cell_bytes() + 1)) {  // With a byte for each label.
+        whole_ = rasters_->read(0, shape_[0]);
     }
-    const HostArray wide = widened(centres, path.string());
-    const std::span<const double> values = wide.as<const double>();
-    return {values.begin(), values.end()};
+    return whole_ ? &*whole_ : nullptr;
+}
+
+void Source::cut(Span span, const std::function<void(Span)>& take) const {
+    const std::uint64_t step = std::max<std::uint64_t>(cells_in_piece / width(), 1) * width();
+    for (std::uint64_t done = 0; done < span.count; done += step) {
+        stop_if_interrupted();
+        take({span.first + done, std::min(step, span.count - done)});
+    }
+}
+
+std::uint64_t Source::rows_in_strip() const {
+    const std::uint64_t most = std::max<std::uint64_t>(memory_ / rasters_->cell_bytes() / width(), 1);
+    const std::uint64_t block = rasters_->block_height();
+    if (block > most) {  // Each block is then decoded several times, so as few as can be.
+        const std::uint64_t parts = (block + most - 1) / most;
+        return (block + parts - 1) / parts;
+    }
+    return std::max<std::uint64_t>(std::min(most, cells_in_piece / width()) / block, 1) * block;
+}
+
+void Source::for_each_piece(const std::function<void(Span, const Cells&)>& take) {
+    if (const Cells* cells = whole()) {
+        cut({0, cell_count()}, [&](Span span) { take(span, cells->part(span)); });
+        return;
+    }
+    const std::uint64_t step = rows_in_strip();
+    for (std::uint64_t top = 0; top < shape_[0]; top += step) {
+        const std::uint64_t rows = std::min(step, shape_[0] - top);
+        const Cells strip = rasters_->read(top, rows);
+        cut({0, rows * width()}, [&](Span span) { take({top * width() + span.first, span.count}, strip.part(span)); });
+    }
 }
 
 }  // namespace heddle::cli

@@ -1,45 +1,59 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "formats/host_array.hpp"
-#include "formats/raster.hpp"
+#include "tables/table.hpp"
+#include "zoning/raster_stack.hpp"
 
 namespace heddle::cli {
 
-/// The cells to zone, in a type that the library takes.
-struct Band {
-    HostArray values;
-    HostArray mask;
-    std::optional<double> nodata;
-    double scale = 1;
-    double offset = 0;
-    std::string title;
-};
+/// Also for .npz, which the reader of .npy explains.
+bool is_npy(const Path& path);
 
-/// A .npy file or a raster, opened but not yet read.
+/// The cells to zone: those of rasters, of .npy files or of a table.
 class Source {
 public:
-    explicit Source(std::string name);
+    explicit Source(const KMeansArguments& arguments);
 
-    /// Null for a .npy.
-    const Raster* raster() const { return raster_ ? &*raster_ : nullptr; }
-    std::vector<Path> files() const;
+    /// Null unless the inputs are of that kind.
+    const Raster* grid() const { return rasters_ ? &rasters_->grid() : nullptr; }
+    const Table* table() const { return table_ ? &*table_ : nullptr; }
 
-    /// `chosen` and `nodata` are the user's --bands and --nodata.
-    Band read(const std::vector<std::uint64_t>& chosen, std::optional<double> nodata) const;
+    /// (height, width) for rasters, and else (n).
+    const Shape& shape() const { return shape_; }
+    std::uint64_t width() const { return shape_.size() == 2 ? shape_[1] : 1; }
+    std::uint64_t cell_count() const { return shape_[0] * width(); }
+    const Row& band_names() const { return band_names_; }
+    /// All that it reads.
+    const std::vector<Path>& files() const { return files_; }
+
+    /// Whether so many bytes for each cell are little enough to hold at once.
+    bool fits_in_memory(std::uint64_t cell_bytes) const { return cell_count() <= memory_ / cell_bytes; }
+    /// The layers, with no cells.
+    Cells like();
+    /// Null for rasters that do not fit in memory. The first call reads them.
+    const Cells* whole();
+
+    /// All the cells in order, a few million at a time.
+    void for_each_piece(const std::function<void(Span, const Cells&)>& take);
 
 private:
-    Band read_column(const std::vector<std::uint64_t>& chosen) const;
-    Band read_band(const std::vector<std::uint64_t>& chosen) const;
+    void open_rasters(const KMeansArguments& arguments);
+    void open_arrays(const KMeansArguments& arguments);
+    void open_table(const KMeansArguments& arguments);
+    void cut(Span span, const std::function<void(Span)>& take) const;
+    std::uint64_t rows_in_strip() const;
 
-    std::string name_;
-    std::optional<Raster> raster_;
+    std::uint64_t memory_;
+    Shape shape_;
+    Row band_names_;
+    std::vector<Path> files_;
+    std::optional<RasterStack> rasters_;
+    std::optional<Table> table_;
+    std::optional<Cells> whole_;
 };
-
-/// From a .npy of shape (k) or (k, 1).
-std::vector<double> read_centres(const Path& path);
 
 }  // namespace heddle::cli

@@ -1,0 +1,191 @@
+#include "zoning/fit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <heddle/cpp/chunks.hpp>
+#include <heddle/cpp/device.hpp>
+#include <limits>
+
+#include "formats/npy.hpp"
+#include "support/failure.hpp"
+
+namespace heddle::cli {
+namespace {
+
+std::vector<double> read_centres(const std::string& name, std::size_t bands) {
+    if (!is_npy(name)) {
+        refuse("--init must be even, kmeans++ or a .npy file of centres, but is \"{}\".", name);
+    }
+    const HostArray centres = read_npy(name);
+    const Shape& shape = centres.shape;
+    if (shape.empty() || shape.size() > 2 || centres.count() == 0 || centres.count() != shape[0] * bands) {
+        refuse("Expected centres of shape (k, {}) in \"{}\", with a column for each band, but it is {}.", bands, name,
+               shape_text(shape));
+    }
+    const HostArray wide = widened(centres, name);
+    const std::span<const double> values = wide.as<const double>();
+    return {values.begin(), values.end()};
+}
+
+KMeansStart start_of(const KMeansArguments& arguments) {
+    if (arguments.init == "even") {
+        return KMeansStart::even;
+    }
+    const bool draws = arguments.init ? arguments.init == "kmeans++" : arguments.seed || arguments.restarts != 0;
+    return draws ? KMeansStart::plus_plus : KMeansStart::automatic;
+}
+
+KMeansResult fit_once(const KMeansOptions& options, Source& source, const Queue& queue) {
+    if (const Cells* cells = source.whole()) {
+        return kmeans(cells->stack(), options, queue);
+    }
+    const Cells like = source.like();
+    const auto add_all = [&](const Feed& feed) {
+        source.for_each_piece([&](Span span, const Cells& cells) { feed.add(cells.stack(), span.first); });
+    };
+    return kmeans(Chunks{like.stack(), source.cell_count(), add_all}, options, queue);
+}
+
+/// Values that files use for no-data, at times without declaring them.
+bool looks_like_nodata(double stored) {
+    constexpr std::array usual{-999.0, -9999.0, -99999.0, -32767.0, -32768.0, 65535.0, -2147483648.0};
+    return std::abs(stored) > 1e36 || std::ranges::find(usual, stored) != usual.end();
+}
+
+/// Gives whether there was a cause.
+bool warn_of_undeclared_nodata(const KMeansResult& result, const Cells& like) {
+    std::size_t band = 0;
+    for (const HostLayer& layer : like.layers) {
+        for (const std::size_t end = band + layer.bands; band < end; ++band) {
+            for (std::size_t zone = 0; zone < result.counts.size() && layer.scale == 1 && layer.offset == 0; ++zone) {
+                const double value = result.minima[zone * result.bands + band];
+                if (value == result.maxima[zone * result.bands + band] && looks_like_nodata(value)) {
+                    say(fmt::format("Zone {0} holds only {1}{2}. If that marks no-data, add: --nodata {1}", zone + 1,
+                                    value, result.bands == 1 ? "" : " in " + result.band_names[band]));
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+void warn_of_doubts(const KMeansResult& result, const KMeansOptions& options, const Cells& like) {
+    if (!result.converged) {
+        say(fmt::format("Lloyd's algorithm did not converge by iteration {}. Raise --max-iterations{}.",
+                        result.iterations,
+                        result.bands == 1 ? ", or leave out Lloyd's options to get the optimum" : ""));
+    }
+    if (const auto zone = result.outlier_cluster;
+        !warn_of_undeclared_nodata(result, like) && zone && options.trim == 0) {
+        say(fmt::format("Zone {} is only {} far from the rest. To leave outliers out of the fit, add: --trim 5",
+                        *zone + 1, counted(result.counts[*zone], "cell")));
+    }
+}
+
+}  // namespace
+
+heddle_type label_type(std::size_t zone_count) {
+    return zone_count <= std::numeric_limits<std::uint8_t>::max() ? HEDDLE_TYPE_UINT8 : HEDDLE_TYPE_INT32;
+}
+
+void tell_progress(std::string_view stage, double done) {
+    on_progress(nullptr, std::string(stage).c_str(), done);
+    stop_if_interrupted();
+}
+
+KMeansOptions checked_options(const KMeansArguments& arguments, Source& source) {
+    KMeansOptions options{.method = arguments.method,
+                          .precision = arguments.precision.value_or(0),
+                          .max_iterations = arguments.max_iterations,
+                          .start = start_of(arguments),
+                          .seed = arguments.seed.value_or(0),
+                          .restarts = arguments.restarts,
+                          .standardize = arguments.standardize,
+                          .trim = arguments.trim,
+                          .memory_bytes = arguments.memory.value_or(0),
+                          .band_names = source.band_names(),
+                          .progress = tell_progress};
+    // A precision of 0 looks like no option at all, so the library is told of it by this one.
+    if (arguments.precision && options.max_iterations == 0) {
+        options.max_iterations = HEDDLE_KMEANS_DEFAULT_ITERATIONS;
+    }
+    if (arguments.has_centres_file()) {
+        options.initial_centres = read_centres(*arguments.init, source.band_names().size());
+    }
+    const auto given = static_cast<std::uint32_t>(options.initial_centres.size() / source.band_names().size());
+    const ZoneCounts counts = arguments.k.value_or(ZoneCounts{given, given});
+    const Cells like = source.like();
+    for (const std::uint32_t k : {counts.most, counts.least}) {
+        try {
+            options.k = k;
+            kmeans(like.stack(), options, Device::cpu());
+        } catch (const Error& error) {
+            if (error.status() != HEDDLE_ERROR_NO_DATA) {
+                throw;
+            }
+        }
+    }
+    return options;
+}
+
+Fit fit(const KMeansArguments& arguments, KMeansOptions options, Source& source, bool wants_labels,
+        const Queue& queue) {
+    Fit result;
+    if (arguments.compares_k()) {
+        for (; options.k <= arguments.k->most; ++options.k) {
+            KMeansResult next = fit_once(options, source, queue);
+            if (!result.compared.empty() && next.counts.size() <= result.compared.back().counts.size()) {
+                break;  // The cells have no more distinct values.
+            }
+            result.compared.push_back(std::move(next));
+        }
+        result.clusters = result.compared[suggest(result.compared)];
+    } else {
+        const heddle_type type = label_type(options.k);
+        if (wants_labels && source.whole() != nullptr && source.fits_in_memory(heddle_type_size(type))) {
+            result.labels = HostArray::zeros(type, source.shape());
+            options.labels = result.labels.view();
+        }
+        result.clusters = fit_once(options, source, queue);
+        if (label_type(result.clusters.counts.size()) != type) {
+            result.labels = {};  // Files get the type of the zones that there are, however the labels were found.
+        }
+    }
+    warn_of_doubts(result.clusters, options, source.like());
+    return result;
+}
+
+Fit read_model(const Path& path, const Source& source) {
+    const os::Memory text = os::Memory::of_file(path);
+    Fit model{.is_from_model = true};
+    try {
+        model.clusters = KMeansResult::from_json({text.as<const char>().begin(), text.as<const char>().end()});
+    } catch (const Error& error) {
+        fail("Cannot read the model \"{}\". {}", path.string(), error.what());
+    }
+    const Row& expected = model.clusters.band_names;
+    const Row& given = source.band_names();
+    if (given.size() != expected.size()) {
+        refuse(
+            "The model \"{}\" needs {} ({}), but the input has {} ({}). Give the same layers, or pick them with "
+            "--bands.",
+            path.string(), counted(expected.size(), "band"), fmt::join(expected, ", "), given.size(),
+            fmt::join(given, ", "));
+    }
+    for (std::size_t band = 0; band < given.size(); ++band) {
+        if (given[band] != expected[band] && std::ranges::count(expected, given[band]) != 0) {
+            say(
+                fmt::format("The model's bands are {}, but the input's are {}. They are matched by their order, not by "
+                            "their names.",
+                            fmt::join(expected, ", "), fmt::join(given, ", ")));
+            break;
+        }
+    }
+    return model;
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "formats/raster.hpp"
+
+namespace heddle::cli {
+
+/// Fails unless all lie on one grid, with each difference and the command that mends it.
+void check_one_grid(std::span<const Raster> rasters);
+
+}  // namespace heddle::cli

@@ -89,7 +89,7 @@ void write_sheet(Outputs& outputs, const Path& path, const Table& table, const R
                 const double value = number_with_either_mark(trimmed(field)).value_or(NAN);
                 field = std::isfinite(value) ? fmt::format("{}", value) : "";
             } else if (field.starts_with("of:=") && extension_of(path) == ".ods") {
-                field.insert(0, "'");  // GDAL would write it as a formula.
+                field = fmt::format("'{}", field);  // GDAL would write it as a formula.
             }
         }
     }

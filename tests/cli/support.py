@@ -85,6 +85,10 @@ def gdalinfo(path):
     return json.loads(run("-json", path, program="gdalinfo").stdout)
 
 
+def features_of(path, *options):
+    return json.loads(run("-f", "GeoJSON", "/vsistdout/", path, *options, program="ogr2ogr").stdout)["features"]
+
+
 def pixels_of(path, *options):
     """Decoded by GDAL, since tifffile alone knows few compressions."""
     pixels = tifffile.imread(translated(path, "decoded.tif", "-co", "INTERLEAVE=PIXEL", *options))

@@ -34,6 +34,16 @@ def test_a_preview_that_fails_holds_back_the_geotiff():
     assert "zones.png" in error_of(FAILURE, *words, preexec_fn=limit_files_to(6000))
 
 
+@pytest.mark.gdal
+@pytest.mark.parametrize("missing", [1, 5000, 20_000])
+def test_a_geotiff_that_is_cut_short_keeps_the_old_file(missing):
+    cells = np.random.default_rng(1).random((300, 300), "f4")
+    words = ["kmeans", raster(cells), "-k", 5, "--device", "cpu", "-o", "zones.tif"]
+    run(*words)
+    limit = limit_files_to(Path("zones.tif").stat().st_size - missing)
+    assert "File too large" in error_of(FAILURE, *words, preexec_fn=limit)
+
+
 @pytest.mark.parametrize("link", [Path.symlink_to, Path.hardlink_to])
 def test_the_input_is_never_replaced(link):
     link(Path("link.npy"), saved([1, 2]))

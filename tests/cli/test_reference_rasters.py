@@ -119,8 +119,8 @@ class TestKnownRasters:
     def test_scattered_points_are_no_raster(self):
         assert "regular grid" in error_of(FAILURE, "kmeans", DATA / "barley_points.csv", "-k", 5)
 
-    def test_several_bands_need_a_choice(self):
-        message = error_of(WRONG_CALL, "kmeans", DATA / "aerial_alpha.tif", "-k", 5)
+    def test_a_band_that_is_not_there_lists_those_that_are(self):
+        message = error_of(WRONG_CALL, "kmeans", DATA / "aerial_alpha.tif", "-k", 5, "--bands", 5)
         assert "--bands" in message
         assert "2: Green" in message
 

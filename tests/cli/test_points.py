@@ -1,0 +1,194 @@
+"""heddle kmeans on tables and features, and what it writes back."""
+
+import csv
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import FAILURE, WRONG_CALL, error_of, features_of, raster, report, run, written
+
+CLEAN = "X,Y,Yield,Note\n10.5,1,1.25,a\n20.5,2,9.5,b\n30.5,3,,c\n40.5,4,1000.5,d\n"
+ZONED = "X,Y,Yield,Note,zone\n10.5,1,1.25,a,1\n20.5,2,9.5,b,1\n30.5,3,,c,\n40.5,4,1000.5,d,2\n"
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+RANGES = [[1.25, 9.5], [1000.5, 1000.5]]
+
+
+def words_for(text, columns="Yield", name="in.csv"):
+    return ["kmeans", written(name, text), "-k", 2, "--columns", columns]
+
+
+def written_back(text, columns="Yield"):
+    run(*words_for(text, columns), "-o", "zones.csv")
+    return Path("zones.csv").read_bytes()
+
+
+class TestCsv:
+    def test_the_zones_come_as_a_column_with_no_gdal(self, install_copy):
+        program = install_copy("no gdal")
+        run(*words_for(CLEAN), "-o", "zones.csv", program=program)
+        run(*words_for(CLEAN), "-o", "zones.npy", program=program)
+        assert Path("zones.csv").read_text() == ZONED
+        assert np.load("zones.npy").tolist() == [1, 1, 0, 2]
+
+    @pytest.mark.parametrize(
+        "text",
+        [
+            "Harvest 2024\n\n" + CLEAN,
+            'Yield,,,\nField,"North,,\nValue,Yield,,\n' + CLEAN,
+            "sep=,\n" + CLEAN,
+            CLEAN.replace("\n", "\r"),
+            CLEAN.replace("\n", "\n \n") + ",,,\n,,,\n",
+            CLEAN.replace("\n", ",\n"),
+            CLEAN.replace(",", " , "),
+            CLEAN.rstrip(),
+            CLEAN.replace("Note\n", "Note\nm,m,t/ha,\n"),
+            CLEAN.replace("b\n", "b\nX,Y,Yield,Note\n"),
+            "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+        ],
+    )
+    def test_as_people_save_it(self, text):
+        assert written_back(text) == ZONED.encode()
+
+    @pytest.mark.parametrize(
+        "dialect",
+        [
+            lambda text: "\ufeff" + text.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
+            lambda text: text.replace(",", "\t"),
+            lambda text: text.replace(",", "|"),
+            lambda text: text.replace("Yield", "YIELD").replace(",,", ",NA,"),
+            lambda text: text.replace("1.25", '"1,25"').replace("9.5", '"9,5"').replace("1000.5", '"1000,5"'),
+        ],
+    )
+    def test_it_is_written_back_as_it_came(self, dialect):
+        assert report(*words_for(dialect(CLEAN)))["ranges"] == RANGES
+        assert written_back(dialect(CLEAN)) == dialect(ZONED).encode()
+
+    def test_letters_of_any_script_and_encoding(self):
+        assert report(*words_for(CLEAN.replace("Yield", "УРОЖАЙ"), "урожай"), env={"LC_ALL": "C"})["ranges"] == RANGES
+        assert written_back(CLEAN.replace("Note", "Größe").encode("cp1252")).startswith(b"X,Y,Yield,Gr\xf6\xdfe,zone")
+
+    def test_one_column_with_decimal_commas(self):
+        assert report(*words_for("Yield\n1,25\n9,5\n1000,5\n"))["ranges"] == RANGES
+
+    def test_other_columns_show_that_a_comma_is_decimal(self):
+        assert report(*words_for("X;Yield\n10,5;1,250\n20,5;9,500\n"))["centres"] == [[1.25], [9.5]]
+
+    @pytest.mark.parametrize(
+        ("text", "cause"),
+        [
+            ("", "empty"),
+            ("X,Y,Yield\n", "no row below"),
+            (CLEAN.encode("utf-16"), "UTF-16"),
+            (CLEAN.replace("Yield", "Ertrag"), 'line 1 has "X", "Y", "Ertrag", "Note"'),
+            (CLEAN.replace("Note", "Yield"), "columns 3 and 4"),
+            (CLEAN.replace("9.5", "#DIV/0!"), 'line 3 has "#DIV/0!" for Yield'),
+            (CLEAN.replace(",a\n", ',"a\nb"\n').replace("9.5", "9.5 t"), 'line 4 has "9.5 t"'),
+            (CLEAN.replace("1000.5", '"1,000.5"'), "thousands"),
+            (CLEAN.replace("9.5", "9,5"), "line 3 has 5 fields"),
+            (CLEAN[:-8], "line 5 has 3 fields"),
+            (GERMAN.replace("9,5", "9.5"), 'line 3 has "9.5" with a point'),
+            ("X;Yield\n1;1,250\n2;9,500\n", "decimals or thousands"),
+            ("X;Yield\n1,5;1.250\n2,5;950\n", "point may separate thousands"),
+            (CLEAN + "Total,,1011.25,\n", "sum up"),
+            (CLEAN + "Yield,X,Y,Note\n1,2,3,e\n", "line 1 and line 6"),
+        ],
+    )
+    def test_what_is_ambiguous_is_named(self, text, cause):
+        message = error_of(FAILURE, *words_for(text), "-o", "zones.csv")
+        assert 'Cannot read "in.csv"' in message
+        assert cause in message
+
+    def test_text_stays_text_in_a_spreadsheet(self):
+        notes = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=1", "a;=1", 'say "b"\nc', "-3.5", "-"]
+        with Path("notes.csv").open("w", newline="") as file:
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows([["Yield", "=B1"], *enumerate(notes)])
+        text = written_back(Path("notes.csv").read_bytes()).decode()
+        kept = [row[1] for row in csv.reader(text.splitlines(keepends=True))]
+        assert kept == ["'" + note for note in ["=B1", *notes[:5]]] + notes[5:]
+        assert '"a;=1"' in text
+
+    def test_a_zone_column_is_kept(self):
+        assert written_back(ZONED).startswith(b"X,Y,Yield,Note,zone,zone_2\n10.5,1,1.25,a,1,1\n")
+
+    def test_weights_and_no_data(self):
+        words = words_for("v,w\n0,3\n4,1\n100,1\n-1,1\n", "v")
+        assert report(*words, "--weights", "W", "--nodata", -1)["centres"] == [[1], [100]]
+
+    @pytest.mark.parametrize(
+        ("columns", "options", "cause"),
+        [
+            ("Yield", "-o in.csv", "replace the input"),
+            ("Yield", "-o zones.gpkg", "no geometry"),
+            ("Yield", "--smooth 1", "raster"),
+            ("Yield", "--bands 1", "--bands"),
+            ("Yield", "in.csv", "one table"),
+            ("Yield,yield", "", "twice"),
+            ("Yield,", "", "empty"),
+        ],
+    )
+    def test_a_wrong_call(self, columns, options, cause):
+        assert cause in error_of(WRONG_CALL, *words_for(CLEAN, columns), *options.split())
+
+
+def points(name, *options):
+    values = [(0.1 + 0.2, "=1+1"), (None, "数据"), (9.5, "007")]
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"Yield": value, "Note": note},
+            "geometry": {"type": "Point", "coordinates": [10.5 + index, 50]},
+        }
+        for index, (value, note) in enumerate(values)
+    ]
+    source = written("points.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+    run(name, source, *options, program="ogr2ogr")
+    return name
+
+
+@pytest.mark.gdal
+class TestThroughGdal:
+    @pytest.mark.parametrize(("given", "made"), [("gpkg", "gpkg"), ("gpkg", "shp"), ("shp", "geojson")])
+    def test_features_are_written_back(self, given, made):
+        source = points(f"in.{given}", *("-lco", "ENCODING=UTF-8") * (given == "shp"))
+        run("kmeans", source, "--columns", "yield", "-k", 2, "-o", f"zones.{made}")
+        features = features_of(f"zones.{made}")
+        rows = [(one["properties"]["Note"], one["properties"].get("zone")) for one in features]
+        assert rows == [("=1+1", 1), ("数据", None), ("007", 2)]
+        assert [one["geometry"]["coordinates"][0] for one in features] == [10.5, 11.5, 12.5]
+
+    def test_coordinates_are_columns_and_no_digit_is_lost(self):
+        result = report("kmeans", points("in.gpkg"), "--columns", "x,Yield", "-k", 2, "-o", "zones.csv")
+        assert result["centres"] == [[10.5, 0.1 + 0.2], [12.5, 9.5]]
+        lines = Path("zones.csv").read_text("utf-8-sig").splitlines()
+        assert lines[:2] == ["Yield,Note,X,Y,zone", "0.30000000000000004,'=1+1,10.5,50,1"]
+
+    def test_a_sheet_with_a_title(self):
+        run("in.xlsx", written("titled.csv", "Harvest,2024,a,b\n" + CLEAN), program="ogr2ogr")
+        run("kmeans", "in.xlsx", "--columns", "Yield", "-k", 2, "-o", "zones.csv")
+        assert Path("zones.csv").read_text("utf-8-sig") == ZONED
+
+    def test_a_sheet_gets_numbers_and_text(self):
+        run(*words_for("Plot;Yield;Note\n007;1,25;=1+1\n8;9,5;b\n"), "-o", "zones.xlsx")
+        with zipfile.ZipFile("zones.xlsx") as book:
+            sheet, texts = book.read("xl/worksheets/sheet1.xml"), book.read("xl/sharedStrings.xml")
+        assert b"<v>1.25</v>" in sheet
+        assert b"<f>" not in sheet
+        assert b">007<" in texts
+        assert b">=1+1<" in texts
+
+    def test_several_layers_need_a_name(self):
+        words = ["kmeans", points("in.gpkg", "-nln", "wheat"), "--columns", "Yield", "-k", 2]
+        points("in.gpkg", "-update", "-nln", "barley", "-limit", 1)
+        assert '"wheat", "barley"' in error_of(FAILURE, *words)
+        assert report(*words, "--layer", "barley")["valid"] == 1
+
+    def test_the_wrong_option_for_the_input(self):
+        assert "--columns" in error_of(FAILURE, "kmeans", points("in.shp"), "-k", 2)
+        assert "--columns" in error_of(FAILURE, "kmeans", written("in.csv", CLEAN), "-k", 2)
+        assert "--bands" in error_of(FAILURE, "kmeans", raster(np.eye(2)), "-k", 2, "--columns", "a")
+
+    def test_no_part_of_a_shapefile_is_replaced(self):
+        words = ["kmeans", points("in.shp"), "--columns", "Yield", "-k", 2]
+        assert "replace the input" in error_of(WRONG_CALL, *words, "-o", "in.dbf")

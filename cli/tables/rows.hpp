@@ -21,9 +21,11 @@ inline std::string_view trimmed(std::string_view text) {
 
 /// Without the empty fields at its end.
 inline std::size_t width_of(const Row& row) {
-    return std::find_if(row.rbegin(), row.rend(), [](const std::string& field) { return !trimmed(field).empty(); })
-               .base() -
-           row.begin();
+    std::size_t width = row.size();
+    while (width != 0 && trimmed(row[width - 1]).empty()) {
+        --width;
+    }
+    return width;
 }
 
 }  // namespace heddle::cli

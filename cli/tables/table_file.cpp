@@ -28,7 +28,7 @@ void TableFile::check_header(const Row& wanted) const {
     }
     if (header.columns.empty()) {
         constexpr std::size_t longest_list = 600;
-        fail("no row names all of the columns \"{}\". Its {} has \"{}\". Give --columns among those{}",
+        fail(R"(no row names all of the columns "{}". Its {} has "{}". Give --columns among those{})",
              fmt::join(wanted, "\", \""), has_geometry ? "layer" : place(header.number),
              fmt::format("{}", fmt::join(header.names, "\", \"")).substr(0, longest_list),
              vector ? "" : ", or save it as UTF-8 with a header, and commas, semicolons or tabs between its fields");

@@ -48,6 +48,7 @@ int status_of(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
     using namespace heddle::cli;
+    os::spare_addresses_if_capped();
     heddle_set_notice_callback(on_notice, nullptr);
     const int status = status_of({argv + 1, argv + argc});
     if (status != 0) {

@@ -15,6 +15,8 @@ namespace {
 
 using Text = const std::string&;
 
+constexpr const char* fit_group = "The fit";
+
 /// Values are read by this program's own rules: CLI11 would take 010 for eight, and has no word on a range.
 CLI::Option* add_option(CLI::App& app, Text name, Text value_name, Text help, const std::function<void(Text)>& take) {
     return app.add_option_function<std::string>(name, take, help)->type_name(value_name);
@@ -136,7 +138,7 @@ void add_zoning_inputs(CLI::App& app, KMeansArguments& kmeans) {
     add_text(app, "--layer", "NAME", "The table's layer or sheet, where it has several", kmeans.layer)->needs(columns);
     add_option(app, "--nodata", "V", "The stored value that marks no-data, in place of the files' own",
                [&](Text text) { kmeans.nodata = parse_real(text, "--nodata"); });
-    add_option(app, "--memory", "SIZE", "Read larger rasters in strips, and bound the device's copies; as in 2G",
+    add_option(app, "--memory", "SIZE", "How much to use, as in 8G; larger rasters are read in strips",
                [&](Text text) { kmeans.memory = parse_size(text, "--memory"); });
 }
 
@@ -214,15 +216,19 @@ void add_kmeans(CLI::App& app, KMeansArguments& kmeans) {
         ->type_name("");
     app.option_defaults()->group("Inputs");
     add_zoning_inputs(app, kmeans);
-    app.option_defaults()->group("The fit");
+    app.option_defaults()->group(fit_group);
     add_fit(app, kmeans);
     app.option_defaults()->group("Outputs");
     add_zoning_outputs(app, kmeans);
-    CLI::Option* model =
-        add_text(app, "--model", "FILE", "Apply a saved model, in place of a fit", kmeans.model)->group("Inputs");
-    for (CLI::Option* option : app.get_options([](const CLI::Option* one) { return one->get_group() == "The fit"; })) {
-        model->excludes(option);
-    }
+    // CLI11's own excludes() would repeat itself on every line of the help.
+    add_option(app, "--model", "FILE", "Apply a saved model, in place of a fit", [&](Text text) {
+        kmeans.model = not_empty(text, "--model");
+        for (const CLI::Option* option : app.get_options()) {
+            if (option->get_group() == fit_group && option->count() != 0) {
+                refuse("--model takes the place of a fit, so leave out {}.", option->get_name());
+            }
+        }
+    })->group("Inputs");
     app.option_defaults()->group("Options");
 }
 

@@ -87,7 +87,7 @@ def measure(folder: Path, across: int, down: int) -> Run:
     write_mosaic(folder, across, down)
     capped = zone(folder, "capped.tif", cap=CAP)
     has_room = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > 2 * size
-    free = zone(folder, "free.tif", "--memory", str(2 * size if has_room else 2 * CAP))
+    free = zone(folder, "free.tif", "--memory", str(5 * size if has_room else 8 * CAP))
     if capped.answer != free.answer or not filecmp.cmp(folder / "capped.tif", folder / "free.tif", shallow=False):
         sys.exit(f"WRONG RESULT: {WORK}")
     print(

@@ -2,8 +2,10 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -157,6 +159,14 @@ void sync_file(const Path& path) {
 
 bool is_writable(const Path& path) {
     return access(path.c_str(), W_OK) == 0;
+}
+
+void spare_addresses_if_capped() {
+#ifdef M_ARENA_MAX
+    if (rlimit cap{}; getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) {
+        mallopt(M_ARENA_MAX, 1);
+    }
+#endif
 }
 
 Path executable() {

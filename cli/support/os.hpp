@@ -48,6 +48,9 @@ void append_to_file(const Path& path, Bytes bytes);
 void sync_file(const Path& path);
 bool is_writable(const Path& path);
 
+/// Under a cap on addresses, stops the allocator from reserving 64 MB of them for each thread.
+void spare_addresses_if_capped();
+
 Path executable();
 /// Empty if it is not set.
 std::string environment(const char* name);

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "formats/decimal_marks.hpp"
+#include "tables/fields.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -81,7 +81,7 @@ bool is_formula(std::string_view text) {
 }
 
 std::string csv_field(const std::string& field, char separator) {
-    const bool is_number = number_with_either_mark(trimmed(field)).has_value();
+    const bool is_number = number_in(field).has_value();
     // A spreadsheet may split text at any of the separators, whichever the file has.
     const std::string special = is_number ? std::string{separator} : std::string(csv_separators) + "\"\r\n";
     std::string text = !is_number && is_formula(field) ? '\'' + field : field;

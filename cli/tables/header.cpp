@@ -1,8 +1,8 @@
 #include "tables/header.hpp"
 
-#include "formats/decimal_marks.hpp"
 #include "support/failure.hpp"
 #include "support/os.hpp"
+#include "tables/fields.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -23,9 +23,8 @@ std::vector<std::size_t> places_of(const std::string& name, const Row& row) {
 }
 
 bool has_numbers(const Row& row, const std::vector<std::size_t>& columns) {
-    return std::ranges::all_of(columns, [&](std::size_t column) {
-        return column < row.size() && number_with_either_mark(trimmed(row[column]));
-    });
+    return std::ranges::all_of(columns,
+                               [&](std::size_t column) { return column < row.size() && number_in(row[column]); });
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "formats/decimal_marks.hpp"
 #include "formats/gdal_module.hpp"
 #include "support/failure.hpp"
+#include "tables/fields.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -53,13 +54,13 @@ private:
         check_width(row);
         const auto has_word = [&](std::size_t column) {
             const std::string_view word = trimmed(row[column]);
-            return !is_missing(word) && !number_with_either_mark(word);
+            return !is_missing(word) && !number_in(word);
         };
         if (std::ranges::any_of(header_.columns, has_word) && is_heading(row)) {
             return;
         }
         for (const std::string& field : row) {
-            marks_.overhear(trimmed(field));
+            marks_.overhear(plain_spelling(field));
         }
         for (std::size_t index = 0; index < values_.size(); ++index) {
             values_[index].push_back(value_of(row, header_.columns[index]));
@@ -89,9 +90,7 @@ private:
             }
             return true;
         }
-        const auto is_number = [](const std::string& field) {
-            return number_with_either_mark(trimmed(field)).has_value();
-        };
+        const auto is_number = [](const std::string& field) { return number_in(field).has_value(); };
         const auto starts_as_number = [&](std::size_t column) {
             return trimmed(row[column]).find_first_of("0123456789") < 2;
         };
@@ -105,7 +104,7 @@ private:
 
     double value_of(const Row& row, std::size_t column) {
         const std::string_view word = trimmed(row[column]);
-        const std::optional<double> value = marks_.number(word);
+        const std::optional<double> value = marks_.number(plain_spelling(word));
         if (!value && !is_missing(word)) {
             fail(
                 "{} for {}, which is not a number. Write it as in -1234.5, with no unit and no separator of thousands, "

@@ -7,6 +7,7 @@
 #include "formats/sheet.hpp"
 #include "support/failure.hpp"
 #include "tables/csv.hpp"
+#include "tables/fields.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -86,7 +87,7 @@ void write_sheet(Outputs& outputs, const Path& path, const Table& table, const R
         }
         for (Row& row : rows) {
             if (std::string& field = row[column]; types[column] == HEDDLE_TYPE_FLOAT64) {
-                const double value = number_with_either_mark(trimmed(field)).value_or(NAN);
+                const double value = number_in(field).value_or(NAN);
                 field = std::isfinite(value) ? fmt::format("{}", value) : "";
             } else if (field.starts_with("of:=") && extension_of(path) == ".ods") {
                 field = fmt::format("'{}", field);  // GDAL would write it as a formula.

@@ -43,6 +43,8 @@ struct KMeansArguments {
     std::optional<std::string> saved_model;
     bool statistics = false;
 
+    /// For the cells as they are read, and again for the library's copies. The rest is for GDAL and the outputs.
+    std::optional<std::uint64_t> memory_for_cells() const { return memory ? std::optional(*memory / 4 + 1) : memory; }
     bool compares_k() const { return k && k->least < k->most; }
     bool has_centres_file() const { return init && *init != "even" && *init != "kmeans++"; }
     bool simplifies() const { return smoothing != 0 || least_patch != 0 || least_hectares != 0; }

@@ -81,7 +81,7 @@ void warn_of_doubts(const KMeansResult& result, const KMeansOptions& options, co
     }
     if (const auto zone = result.outlier_cluster;
         !warn_of_undeclared_nodata(result, like) && zone && options.trim == 0) {
-        say(fmt::format("Zone {} is only {} far from the rest. To leave outliers out of the fit, add: --trim 5",
+        say(fmt::format("Zone {} has only {}, far from the rest. To leave outliers out of the fit, add: --trim 5",
                         *zone + 1, counted(result.counts[*zone], "cell")));
     }
 }
@@ -106,7 +106,7 @@ KMeansOptions checked_options(const KMeansArguments& arguments, Source& source) 
                           .restarts = arguments.restarts,
                           .standardize = arguments.standardize,
                           .trim = arguments.trim,
-                          .memory_bytes = arguments.memory.value_or(0),
+                          .memory_bytes = arguments.memory_for_cells().value_or(0),
                           .band_names = source.band_names(),
                           .progress = tell_progress};
     // A precision of 0 looks like no option at all, so the library is told of it by this one.

@@ -109,7 +109,7 @@ std::string remedy(const Raster& raster, const Raster& reference, std::vector<st
     const heddle_raster_info& grid = reference.info();
     const double* transform = grid.transform;
     std::string options;
-    if (has_crs(reference)) {
+    if (gdal().have_same_crs(raster.handle(), reference.handle()) == 0) {
         options =
             fmt::format(fmt::runtime(has_crs(raster) ? "-t_srs {0} " : "-s_srs {0} -t_srs {0} "), shell_word(grid.crs));
     }

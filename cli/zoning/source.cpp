@@ -53,7 +53,8 @@ bool is_npy(const Path& path) {
 }
 
 Source::Source(const KMeansArguments& arguments)
-    : memory_(arguments.memory.value_or(default_memory)), files_(arguments.inputs.begin(), arguments.inputs.end()) {
+    : memory_(arguments.memory_for_cells().value_or(default_memory)),
+      files_(arguments.inputs.begin(), arguments.inputs.end()) {
     check_inputs_agree(arguments);
     if (!arguments.columns.empty()) {
         open_table(arguments);

@@ -54,6 +54,6 @@ def write_points() -> None:
 if __name__ == "__main__":
     write_grid("wet", wet_year, 5)
     write_grid("dry", lambda x, y: soil(x, y)[1] + noise(0.45), 5)
-    write_grid("ec10m", lambda x, y: soil(x, y)[2] + noise(3), 10)
+    write_grid("soil", lambda x, y: soil(x, y)[2] + noise(3), 10)
     write_grid("wet2", lambda x, y: wet_year(x, y) + 0.2, 5)
     write_points()

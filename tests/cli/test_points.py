@@ -69,6 +69,10 @@ class TestCsv:
         assert report(*words_for(CLEAN.replace("Yield", "УРОЖАЙ"), "урожай"), env={"LC_ALL": "C"})["ranges"] == RANGES
         assert written_back(CLEAN.replace("Note", "Größe").encode("cp1252")).startswith(b"X,Y,Yield,Gr\xf6\xdfe,zone")
 
+    @pytest.mark.parametrize("value", ['"-1,234,000.5"', "-1.234.000,5", "\u22121\u00a0234\u00a0000,5", "-1'234'000.5"])
+    def test_thousands_that_can_be_nothing_else(self, value):
+        assert report(*words_for(f"Plot;Yield\na;{value}\nb;7\n"))["centres"] == [[-1_234_000.5], [7]]
+
     def test_one_column_with_decimal_commas(self):
         assert report(*words_for("Yield\n1,25\n9,5\n1000,5\n"))["ranges"] == RANGES
 
@@ -85,7 +89,8 @@ class TestCsv:
             (CLEAN.replace("Note", "Yield"), "columns 3 and 4"),
             (CLEAN.replace("9.5", "#DIV/0!"), 'line 3 has "#DIV/0!" for Yield'),
             (CLEAN.replace(",a\n", ',"a\nb"\n').replace("9.5", "9.5 t"), 'line 4 has "9.5 t"'),
-            (CLEAN.replace("1000.5", '"1,000.5"'), "thousands"),
+            (CLEAN.replace("1000.5", '"1,00.5"'), "thousands"),
+            (GERMAN.replace("9,5", "9.500").replace("1000,5", "1.000,5"), 'line 3 has "9.500" with a point'),
             (CLEAN.replace("9.5", "9,5"), "line 3 has 5 fields"),
             (CLEAN[:-8], "line 5 has 3 fields"),
             (GERMAN.replace("9,5", "9.5"), 'line 3 has "9.5" with a point'),

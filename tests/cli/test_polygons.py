@@ -51,7 +51,7 @@ def test_smoothing_keeps_no_data(zone):
 @pytest.mark.parametrize("extension", ["gpkg", "shp", "geojson", "fgb", "kml"])
 def test_polygons_in_the_format_of_the_name(zone, extension):
     result = report(*zone, "--polygons", f"zones.{extension}")
-    features = features_of(f"zones.{extension}", "-t_srs", "EPSG:32615")
+    features = features_of(f"zones.{extension}", "-t_srs", "EPSG:32615", "-nlt", "MULTIPOLYGON")
     for index, feature in enumerate(sorted(features, key=lambda one: one["properties"]["zone"])):
         values = feature["properties"]
         assert (values["zone"], int(values["cells"])) == (index + 1, result["counts"][index])

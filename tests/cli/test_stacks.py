@@ -193,7 +193,8 @@ class TestRasters:
 
     def test_a_raster_with_no_crs_is_the_one_to_mend(self):
         bare = raster(HALVES, *GRID[2:], name="bare.tif")
-        line = error_of(FAILURE, "kmeans", bare, raster(HALVES, *GRID), "-k", 2).splitlines()[-1]
+        placed = raster(HALVES, "-a_srs", "+proj=laea +lat_0=50 +lon_0=10", *GRID[2:])
+        line = error_of(FAILURE, "kmeans", bare, placed, "-k", 2).splitlines()[-1]
         run("-c", line, program="sh")
         assert report("kmeans", "bare_aligned.tif", "in.tif", "-k", 2)["counts"] == [8, 8]
 
@@ -204,7 +205,7 @@ class TestRasters:
         cells = np.arange(300, dtype="f4").reshape(15, 20)
         words = ["kmeans", raster(cells, "-a_nodata", 0), "-k", 299]
         run(*words, "-o", "zones.tif", "--preview", "zones.png")
-        run(*words, "-o", "zones.npy", "--memory", 100)
+        run(*words, "-o", "zones.npy", "--memory", 400)
         assert gdalinfo("zones.tif")["bands"][0]["type"] == "UInt16"
         assert (tifffile.imread("zones.tif") == cells).all()
         assert (np.load("zones.npy") == cells).all()
@@ -228,7 +229,7 @@ class TestStrips:
         source = raster(np.vstack([cells, alpha]), "-colorinterp", "gray,gray,alpha", *degrees, *tiles)
         outputs = ("-o", "zones.tif", "--preview", "zones.png", "--save-model", "model.json")
         outcomes = []
-        for memory in ("1G", "70K", "7K"):
+        for memory in ("1G", "300K", "30K"):
             result = report("kmeans", source, *options.split(), *outputs, "--memory", memory, "--device", device)
             outcomes.append((result | {"candidate": None, "reason": None}, folder_contents()))
         assert outcomes[0] == outcomes[1] == outcomes[2]
@@ -238,7 +239,7 @@ class TestStrips:
         """Sparse, so it takes no disk: 537 MB of which only a corner has data."""
         corner = raster(HALVES, "-a_nodata", 0, *GRID, name="corner.tif")
         size = ("-srcwin", -8188, -8188, 8192, 8192, "-co", "TILED=YES", "-co", "SPARSE_OK=YES")
-        words = ["kmeans", translated(corner, "in.tif", *size), "-k", 2, "--device", "cpu", "--memory", "32M"]
+        words = ["kmeans", translated(corner, "in.tif", *size), "-k", 2, "--device", "cpu", "--memory", "16M"]
         cap = megabytes * 10**6
         result = report(*words, "-o", "zones.tif", preexec_fn=lambda: resource.setrlimit(limit, (cap, cap)))
         assert (result["centres"], result["counts"]) == ([[1], [9]], [8, 8])

@@ -28,6 +28,7 @@ Dataset created(GDALDatasetH dataset) {
 }
 
 std::string path_in_memory(const heddle_receiver& receiver) {
+    VSIMkdir(folder_in_memory, 0700);  // Some drivers look for it.
     return folder_in_memory + std::string(receiver.name);
 }
 

@@ -91,6 +91,8 @@ public:
         words.insert(words.end(), {"-f", format.c_str()});
         if (format == "CSV") {
             words.insert(words.end(), {"-lco", "GEOMETRY=AS_WKT"});
+        } else if (format == "FlatGeobuf") {
+            words.insert(words.end(), {"-lco", "SPATIAL_INDEX=NO"});  // It would reorder the features.
         } else if (format == "ESRI Shapefile") {
             words.insert(words.end(), {"-lco", "ENCODING=UTF-8"});  // Its default has only Western letters.
         } else if (OGRSpatialReferenceH crs = OGR_L_GetSpatialRef(layer_);

@@ -165,7 +165,7 @@ Fit read_model(const Path& path, const Source& source) {
     try {
         model.clusters = KMeansResult::from_json({text.as<const char>().begin(), text.as<const char>().end()});
     } catch (const Error& error) {
-        fail("Cannot read the model \"{}\". {}", path.string(), error.what());
+        fail("\"{}\": {}", path.string(), error.what());
     }
     const Row& expected = model.clusters.band_names;
     const Row& given = source.band_names();

@@ -70,7 +70,8 @@ void MapFiles::write_polygons(const Report& report, const HostArray& whole) cons
     }
     std::vector<heddle_type> types(names.size(), HEDDLE_TYPE_FLOAT64);
     types[0] = HEDDLE_TYPE_INT32;
-    types[1] = HEDDLE_TYPE_INT64;
+    // Several formats have no 64-bit integers, and warn of them.
+    types[1] = report.cells > INT32_MAX ? HEDDLE_TYPE_INT64 : HEDDLE_TYPE_INT32;
     std::vector<Row> rows;
     for (std::size_t zone = 0; zone < statistics.counts.size(); ++zone) {
         Row& row = rows.emplace_back(Row{std::to_string(zone + 1), std::to_string(statistics.counts[zone])});

@@ -66,6 +66,11 @@ def test_polygons_in_the_format_of_the_name(zone, extension):
     assert len(features) == 2
 
 
+def test_polygons_as_text(zone):
+    assert run(*zone, "--polygons", "zones.csv").stderr == ""
+    assert Path("zones.csv").read_text().startswith('WKT,zone,cells,area_ha,mean_1,sd_1\n"MULTIPOLYGON')
+
+
 def test_geojson_is_in_degrees_where_the_crs_has_no_code():
     source = raster(HALVES, "-a_srs", "+proj=laea +lat_0=50 +lon_0=10", "-a_ullr", 0, 80, 120, 0)
     run("kmeans", source, "-k", 2, "--polygons", "zones.geojson")

@@ -50,7 +50,7 @@ carry_wheels() {
 
 # carry_command_tests [WHEEL...]
 carry_command_tests() {
-    cp --recursive --parents pyproject.toml README.md tests/cli examples bench/builtins/distributions.py "$stage"
+    cp --recursive --parents pyproject.toml README.md docs/zoning* tests/cli examples bench/builtins/distributions.py "$stage"
     carry_wheels ckwrap tifffile "$@"
 }
 
@@ -88,7 +88,7 @@ stage_gdal() {
     rm "$stage/$cpu_plugin" "$stage/lib/libheddle-cudart.so"
     local programs
     programs=$(dirname "$(command -v gdalinfo)")
-    elf_files "$programs"/gdal* | xargs --delimiter '\n' cp --target-directory "$stage/bin"
+    elf_files "$programs"/{gdal*,ogr2ogr} | xargs --delimiter '\n' cp --target-directory "$stage/bin"
     mkdir -p "$stage/share/proj"
     cp --recursive --dereference "$(gdal-config --datadir)" "$stage/share/gdal"
     # PROJ's grids shift between datums, which nothing here does.

@@ -511,7 +511,8 @@ HEDDLE_API heddle_status heddle_kmeans_chunks(heddle_queue* queue, const heddle_
                                               const heddle_kmeans_options* options, heddle_clusters** clusters,
                                               heddle_placement* placement);
 
-/* Adds the cells from `first_cell` on. It returns when the arrays may be reused, while the work on them goes on. */
+/* Adds the cells from `first_cell` on. It returns when the arrays may be reused, while the work on them goes on.
+ * It may call the fit's progress callback, which must not use the feed. A chunk that is refused ends the fit. */
 HEDDLE_API heddle_status heddle_feed_add(heddle_feed* feed, const heddle_stack* chunk, uint64_t first_cell);
 
 /* For chunks that lie in other processes. Passes and summaries are bytes that only the same release reads. */

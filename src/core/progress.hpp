@@ -3,6 +3,7 @@
 #include <heddle/heddle.h>
 
 #include <chrono>
+#include <thread>
 
 #include "core/error.hpp"
 
@@ -29,7 +30,12 @@ public:
     }
 
     /// Gives the caller a chance to cancel, where it is not known how far the stage has come.
-    void repeat() { report(done_); }
+    /// It does nothing on another thread, so any may call it.
+    void repeat() {
+        if (callback_ != nullptr && std::this_thread::get_id() == caller_) {
+            report(done_);
+        }
+    }
 
     /// Always reaches the callback.
     void finish() { tell(1); }
@@ -50,6 +56,7 @@ private:
     heddle_progress_callback callback_;
     void* user_;
     const char* stage_ = "starting";
+    std::thread::id caller_ = std::this_thread::get_id();
     double done_ = 0;
     Clock::time_point told_at_;
 };

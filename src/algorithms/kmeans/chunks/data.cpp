@@ -143,8 +143,7 @@ private:
             running_ = std::async(std::launch::async, [this, &held] {
                 const core::StandardFloatMode float_mode;
                 const core::Team::Scope scope(data_.queue_.team());
-                core::Progress unheard(nullptr, nullptr);
-                visit_(held, unheard);
+                visit_(held, data_.progress_);
             });
         }
     }

@@ -30,9 +30,7 @@ public:
         const std::uint64_t step = divide_up(std::uint64_t{1} << 20, row_bytes);
         const auto workers = static_cast<std::uint32_t>(parts_.size());
         core::parallel_for(divide_up(chunk.count, step), workers, [&](std::uint64_t task, std::uint32_t worker) {
-            if (worker == 0) {
-                progress.repeat();
-            }
+            progress.repeat();
             const std::uint64_t count = std::min(step, chunk.count - (task * step));
             const auto count_rows = [&]<class Value>(Value) {
                 std::vector<Value> rows(count * pass_->form.bands);

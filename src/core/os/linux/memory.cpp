@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 
 #include "core/os/linux/control_groups.hpp"
 
@@ -40,13 +41,21 @@ std::uint64_t available_memory_bytes() {
     return std::min({left(most, resident), left(limit_of(RLIMIT_AS), mapped), left(limit_of(RLIMIT_DATA), data)});
 }
 
+// Before glibc 2.38, posix_memalign cannot reuse a block that it freed, so a stream of chunks would grow the heap.
 void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
-    void* start = nullptr;
-    return posix_memalign(&start, alignment, bytes) == 0 ? start : nullptr;
+    std::size_t room = bytes + alignment;
+    auto* block = room < bytes ? nullptr : static_cast<void**>(std::malloc(room));
+    if (block == nullptr) {
+        return nullptr;
+    }
+    void* start = static_cast<void*>(block + 1);
+    room -= sizeof(void*);
+    static_cast<void**>(std::align(alignment, bytes, start, room))[-1] = static_cast<void*>(block);
+    return start;
 }
 
 void free_aligned(void* start) {
-    std::free(start);
+    std::free(start == nullptr ? nullptr : static_cast<void**>(start)[-1]);
 }
 
 }  // namespace heddle::core

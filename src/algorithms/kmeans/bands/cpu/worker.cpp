@@ -118,9 +118,7 @@ private:
         const std::uint64_t batches = std::clamp<std::uint64_t>((1U << 15) / (pass_->centres.size() + 512), 4, 32);
         const std::uint64_t step = Batch::capacity * (pass_->centres.size() > (1U << 20) ? 1 : batches);
         core::parallel_for(divide_up(count, step), queue_.units(), [&](std::uint64_t task, std::uint32_t worker) {
-            if (worker == 0) {
-                progress.repeat();
-            }
+            progress.repeat();
             visit(static_cast<std::uint32_t>(task * step),
                   static_cast<std::uint32_t>(std::min<std::uint64_t>(count, (task + 1) * step)), threads_[worker]);
         });

@@ -6,18 +6,26 @@
 
 namespace heddle::algorithms::kmeans::bands {
 
-/// Calls visit(cell, whether this thread leads, distance_to(centre, factors)). A long row is read by a team of threads,
-/// so that their loads lie side by side.
+/// A long row is read by a team of threads, so that their loads lie side by side.
+struct TeamRow {
+    const Value* values;
+    uint32_t bands;
+
+    static __device__ uint32_t team_for(uint32_t bands) { return bands < 2 * strands ? 1 : strands; }
+
+    __device__ double distance_to(const double* centre, const double* factors) const {
+        return team_for(bands) == 1 ? distance(values, centre, factors, bands)
+                                    : distance_by_team(values, centre, factors, bands);
+    }
+};
+
+/// Calls visit(cell, whether this thread leads its team, row).
 template <class Visit>
 __device__ __forceinline__ void for_each_cell_by_teams(const RowsView& rows, const Visit& visit) {
-    const uint32_t team = rows.bands < 2 * strands ? 1 : strands;
+    const uint32_t team = TeamRow::team_for(rows.bands);
     const uint32_t thread = (blockIdx.x * blockDim.x) + threadIdx.x;
     for (uint32_t cell = thread / team; cell < rows.count; cell += gridDim.x * blockDim.x / team) {
-        const Value* row = rows.row<Value>(cell);
-        visit(cell, thread % team == 0, [&](const double* centre, const double* factors) {
-            return team == 1 ? distance(row, centre, factors, rows.bands)
-                             : distance_by_team(row, centre, factors, rows.bands);
-        });
+        visit(cell, thread % team == 0, TeamRow{rows.row<Value>(cell), rows.bands});
     }
 }
 

@@ -6,11 +6,22 @@
 using namespace heddle::algorithms;
 using namespace heddle::algorithms::kmeans::bands;
 
+// NVRTC takes a generic lambda for a host function.
+struct Reader {
+    const BandView& band;
+    uint64_t cell;
+
+    template <class Cell>
+    __device__ double operator()(Cell) const {
+        return band.at<Cell>(cell);
+    }
+};
+
 /// Each of these has a thread for each thing that it writes.
 __global__ void pack(const BandView* views, uint32_t bands, uint32_t count, Value* rows) {
     if (const uint64_t index = (uint64_t{blockIdx.x} * blockDim.x) + threadIdx.x; index < uint64_t{count} * bands) {
         const BandView& band = views[index % bands];
-        rows[index] = with_stored(band.type, [&](auto cell) { return band.at<decltype(cell)>(index / bands); });
+        rows[index] = with_stored(band.type, Reader{band, index / bands});
     }
 }
 
@@ -96,12 +107,12 @@ __global__ void __launch_bounds__(folding_threads)
 
 __global__ void update_nearest(const RowsView rows, const CentresView centres, const CatchingUp step,
                                const int32_t* labels, double* nearest) {
-    for_each_cell_by_teams(rows, [&](uint32_t cell, bool leads, const auto& distance_to) {
+    for_each_cell_by_teams(rows, [&](uint32_t cell, bool leads, const TeamRow& row) {
         // Only the leader may read what it is about to write.
         const double before = step.update == Update::with_centre && leads ? nearest[cell] : 0;
         const double after =
-            nearest_after(step, centres, rows.row<Value>(cell), step.update == Update::from_label ? labels[cell] : 0,
-                          &before, [&](const double* centre) { return distance_to(centre, centres.factors); });
+            nearest_after(step, centres, row.values, step.update == Update::from_label ? labels[cell] : 0, &before,
+                          [&](const double* centre) { return row.distance_to(centre, centres.factors); });
         if (leads) {
             nearest[cell] = after;
         }
@@ -112,8 +123,8 @@ __global__ void update_nearest(const RowsView rows, const CentresView centres, c
 __global__ void add_potentials(const RowsView rows, const CentresView candidates, const double* nearest,
                                double units_per_mass, int64_t* sums) {
     int64_t sum = 0;
-    for_each_cell_by_teams(rows, [&](uint32_t cell, bool leads, const auto& distance_to) {
-        const double to_candidate = distance_to(candidates.row(blockIdx.y), candidates.factors);
+    for_each_cell_by_teams(rows, [&](uint32_t cell, bool leads, const TeamRow& row) {
+        const double to_candidate = row.distance_to(candidates.row(blockIdx.y), candidates.factors);
         sum += leads ? potential_of(nearest[cell], to_candidate, rows.weight(cell), units_per_mass) : 0;
     });
     sum = joined_in_block(sum, [](int64_t one, int64_t other) { return one + other; });

@@ -4,6 +4,13 @@
 #include "algorithms/kmeans/bands/rules/sieve.cuh"
 #include "algorithms/kmeans/bands/rules/sums.cuh"
 
+// For a function that also gives constants outside any other.
+#ifdef __CUDACC__
+#define HEDDLE_CONSTANT __host__ __device__ constexpr
+#else
+#define HEDDLE_CONSTANT constexpr
+#endif
+
 namespace heddle::algorithms::kmeans::bands {
 
 constexpr uint32_t usual_threads = 256;
@@ -38,7 +45,7 @@ constexpr uint32_t most_fused_centres = 32;
 constexpr uint32_t fused_index_bits = 5;
 
 /// Cells that a thread has in flight.
-constexpr HEDDLE_SHARED uint32_t fused_batch_for(uint32_t row_bytes) {
+HEDDLE_CONSTANT uint32_t fused_batch_for(uint32_t row_bytes) {
     return row_bytes <= 16 ? 4 : 2;
 }
 
@@ -70,12 +77,12 @@ struct Slabs {
     uint32_t count;
     uint32_t steps;  ///< In each.
 
-    static constexpr HEDDLE_SHARED Slabs of(uint32_t bands) {
+    static HEDDLE_CONSTANT Slabs of(uint32_t bands) {
         const uint32_t all_steps = (bands + tensor_step - 1) / tensor_step;
         const uint32_t slabs = (all_steps + most_tensor_steps - 1) / most_tensor_steps;
         return {slabs, (all_steps + slabs - 1) / slabs};
     }
-    constexpr HEDDLE_SHARED uint32_t bands() const { return count * steps * tensor_step; }
+    HEDDLE_CONSTANT uint32_t bands() const { return count * steps * tensor_step; }
 };
 
 /// A cell that the first sweep could not settle.

@@ -82,6 +82,14 @@ __device__ __forceinline__ void start_stage(uint4* stage, const PlacedCentres& p
     }
 }
 
+template <class Work>
+__device__ __forceinline__ void for_each_quarter(const Work& work) {
+#pragma unroll
+    for (uint32_t quarter = 0; quarter < quarters; ++quarter) {
+        work(quarter);
+    }
+}
+
 /// The whole block calls it. It calls see(tile, row, index, score) for each of a lane's scores, and then end(tile).
 template <class See, class End>
 __device__ __forceinline__ void sweep(HeldRows& rows, const Value* values, const PlacedCentres& placed,
@@ -132,12 +140,6 @@ __device__ __forceinline__ void sweep(HeldRows& rows, const Value* values, const
                 start_stage(stages[(index + 1) % 2], placed, index + 1);
             }
             return stages[index % 2];
-        };
-        const auto for_each_quarter = [](const auto& work) {
-#pragma unroll
-            for (uint32_t quarter = 0; quarter < quarters; ++quarter) {
-                work(quarter);
-            }
         };
         if constexpr (slab_count == 1) {
             const uint4* stage = next_stage(0);

@@ -67,8 +67,9 @@ stage_core() {
     rm -f "$stage/bin/bench-dotnet"
     rm "$stage/$gdal_module" "$stage"/bin/{test,bench}-cpu*
     cp --parents bench/*/*.py bench/tuning/matmul.cu "$stage"
-    # Kernel Tuner, and as much of what it needs as its brute force imports.
-    carry_command_tests threadpoolctl kernel-tuner attrs jsonschema python-constraint2 referencing rpds-py xmltodict
+    # The peers, and as much of what Kernel Tuner needs as its brute force imports.
+    carry_command_tests threadpoolctl flash-kmeans kernel-tuner attrs jsonschema python-constraint2 \
+        referencing rpds-py xmltodict
 }
 
 # PoCL, a peer, does not fit: with its own Clang and LLVM it packs to over 40 MiB. The benchmark says if it is absent.

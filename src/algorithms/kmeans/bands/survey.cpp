@@ -34,7 +34,8 @@ double greatest_in(std::span<const std::uint64_t> peaks, std::uint32_t columns, 
 Bits bits_in(std::span<const std::uint64_t> peaks, std::uint32_t columns, std::uint32_t column) {
     const std::int32_t top =
         exponent_above(std::max(-least_in(peaks, columns, column), greatest_in(peaks, columns, column)));
-    return {top, std::min(top, coarsest_exponent - static_cast<std::int32_t>(peaks[(fineness * columns) + column]))};
+    const std::uint64_t inverted = peaks[(least_bit_inverted * columns) + column];
+    return {top, inverted == 0 ? top : std::ilogb(same_bits<double>(~inverted))};
 }
 
 Grid grid_for(std::span<const Bits> columns, bool could_be_float32) {

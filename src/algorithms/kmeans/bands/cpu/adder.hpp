@@ -16,6 +16,9 @@ struct Labelled {
     const std::int32_t* labels;
 };
 
+/// How many clusters a thread holds at once: a power of two.
+std::size_t slots_for(std::uint32_t clusters, std::size_t bytes_per_cluster);
+
 /// Adds the busy places up in 32 bits, and carries them over to the table, which threads share, before they overflow.
 class Adder {
 public:
@@ -37,16 +40,17 @@ public:
 
 private:
     /// What it holds of one cluster. Clusters take turns in a slot if they are very many.
-    struct Slot {
+    struct alignas(16) Slot {
         std::int32_t cluster = no_label;
-        std::int32_t count = 0;
-        std::uint32_t terms = 0;
+        std::int32_t terms = 0;
+        std::int32_t taken_back = 0;  ///< Of those.
     };
 
+    /// `Width` is `width_`, or 0 to read it.
+    template <class Value, class Term, std::size_t Width>
+    void add_as(const RowsView& given, const Labelled& labelled, std::int32_t sign);
     template <class Value, class Term>
-    void add_as(const RowsView& rows, const Labelled& cells, std::int32_t sign);
-    template <class Term>
-    bool add_terms(const Term* terms, std::int32_t* words, std::int32_t sign) const;
+    const Term* made_terms(const RowsView& rows, std::uint32_t cell, std::int32_t cluster);
     template <class Term>
     void add_rests(const Term* terms, std::int32_t cluster, std::int32_t sign) const;
     void carry(std::size_t index);

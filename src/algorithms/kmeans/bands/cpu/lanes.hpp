@@ -10,14 +10,28 @@
 
 namespace heddle::algorithms::kmeans::bands {
 
+using Four [[gnu::vector_size(16)]] = float;
+
 struct BaselineLanes {
-    using Reals [[gnu::vector_size(16)]] = float;
+    using Reals = Four;
     using Indices [[gnu::vector_size(16)]] = std::int32_t;
     static constexpr std::uint32_t count = 4;
     static constexpr std::uint32_t tile = 4;  ///< Centres that are scored at once.
 
     static void set(Reals& reals, float value) { reals = Reals{value, value, value, value}; }
     static void add_product(Reals& sum, const Reals& reals, float value) { sum += reals * value; }
+
+    /// Keeps a loop that needs every register out of its caller.
+    template <class Body>
+    [[gnu::noinline, gnu::flatten]] static void apart(const Body& body) {
+        body();
+    }
+
+    /// Of four_at(0), four_at(1) and so on.
+    template <class FourAt>
+    static void join(Reals& reals, const FourAt& four_at) {
+        reals = four_at(0);
+    }
 
     /// Keeps the two least scores, and the centre of the least.
     static void rank(Reals& best, Reals& second, Indices& label, const Reals& score, std::int32_t centre) {
@@ -41,6 +55,14 @@ struct Avx2Lanes {
     [[gnu::target("avx2,fma")]] static void add_product(Reals& sum, const Reals& reals, float value) {
         sum = _mm256_fmadd_ps(reals, _mm256_set1_ps(value), sum);
     }
+    template <class Body>
+    [[gnu::target("avx2,fma"), gnu::noinline, gnu::flatten]] static void apart(const Body& body) {
+        body();
+    }
+    template <class FourAt>
+    [[gnu::target("avx2")]] static void join(Reals& reals, const FourAt& four_at) {
+        reals = _mm256_set_m128(four_at(1), four_at(0));
+    }
     [[gnu::target("avx2")]] static void rank(Reals& best, Reals& second, Indices& label, const Reals& score,
                                              std::int32_t centre) {
         label = score < best ? Indices{} + centre : label;
@@ -58,6 +80,17 @@ struct Avx512Lanes {
     [[gnu::target("avx512f")]] static void set(Reals& reals, float value) { reals = _mm512_set1_ps(value); }
     [[gnu::target("avx512f")]] static void add_product(Reals& sum, const Reals& reals, float value) {
         sum = _mm512_fmadd_ps(reals, _mm512_set1_ps(value), sum);
+    }
+    template <class Body>
+    [[gnu::target("avx512f,avx512vl,avx512dq,fma"), gnu::noinline, gnu::flatten]] static void apart(const Body& body) {
+        body();
+    }
+    template <class FourAt>
+    [[gnu::target("avx512f")]] static void join(Reals& reals, const FourAt& four_at) {
+        reals = _mm512_maskz_broadcast_f32x4(0x000f, four_at(0));
+        reals = _mm512_mask_broadcast_f32x4(reals, 0x00f0, four_at(1));
+        reals = _mm512_mask_broadcast_f32x4(reals, 0x0f00, four_at(2));
+        reals = _mm512_mask_broadcast_f32x4(reals, 0xf000, four_at(3));
     }
     [[gnu::target("avx512f")]] static void rank(Reals& best, Reals& second, Indices& label, const Reals& score,
                                                 std::int32_t centre) {

@@ -5,23 +5,31 @@
 #include <cstring>
 #include <limits>
 #include <memory>
+#include <utility>
 
 #include "algorithms/kmeans/bands/cpu/lanes.hpp"
 
 namespace heddle::algorithms::kmeans::bands {
 namespace {
 
-using Four = BaselineLanes::Reals;
+/// Within each four lanes, takes the two from `First` on of each vector, in turns.
+template <std::size_t First, class Reals, std::size_t... Lane>
+void interleave(Reals& into, const Reals& one, const Reals& other, std::index_sequence<Lane...> /*lanes*/) {
+    into = __builtin_shufflevector(one, other,
+                                   ((Lane / 4 * 4) + First + (Lane % 4 / 2) + (Lane % 2 * sizeof...(Lane)))...);
+}
 
-void transpose(std::array<Four, 4>& square) {
-    const auto [a, b, c, d] = square;
-    const Four low_ab = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-    const Four low_cd = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const Four high_ab = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    const Four high_cd = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    square = {__builtin_shufflevector(low_ab, low_cd, 0, 1, 4, 5), __builtin_shufflevector(low_ab, low_cd, 2, 3, 6, 7),
-              __builtin_shufflevector(high_ab, high_cd, 0, 1, 4, 5),
-              __builtin_shufflevector(high_ab, high_cd, 2, 3, 6, 7)};
+/// Transposes each square of four lanes.
+template <class Lanes>
+void transpose(typename Lanes::Reals (&vectors)[4]) {  // NOLINT(*-c-arrays)
+    constexpr auto lanes = std::make_index_sequence<Lanes::count>();
+    for (int round = 0; round < 2; ++round) {
+        const auto [a, b, c, d] = vectors;
+        interleave<0>(vectors[0], a, c, lanes);
+        interleave<2>(vectors[1], a, c, lanes);
+        interleave<0>(vectors[2], b, d, lanes);
+        interleave<2>(vectors[3], b, d, lanes);
+    }
 }
 
 std::uint32_t tile_at([[maybe_unused]] cpu::SimdLevel level) {
@@ -48,18 +56,30 @@ public:
         std::size_t room = batch.scratch.size() * sizeof(float);
         columns_ = static_cast<float*>(std::align(sizeof(Reals), needed * sizeof(float), start, room));
         scores_ = columns_ + (size * rows.bands);
+        if constexpr (std::is_same_v<Value, float>) {
+            origin_ = sieve.narrow_origin_.data();
+            gains_ = sieve.narrow_gains_.data();
+        } else {
+            origin_ = sieve.frame_.origin.data();
+            gains_ = sieve.frame_.gains.data();
+        }
+        // A batch has room for whole strips.
+        if (batch.count % size != 0) {
+            std::fill_n(&batch.cells[batch.count], size - (batch.count % size), batch.cells[0]);
+        }
     }
 
     void label(std::uint32_t first, bool finds_leads) {
         const std::size_t count = std::min<std::size_t>(size, batch_.count - first);
-        for (std::size_t lane = 0; lane < size; ++lane) {
-            starts_[lane] = rows_.row<Value>(batch_.cells[first + std::min(lane, count - 1)]);
-        }
+        cells_ = &batch_.cells[first];
         load();
-        score();
-        // A batch has room for whole strips.
+        fetch_ahead();
+        Lanes::apart([this] { score(); });
         std::int32_t* labels = &batch_.labels[first];
         std::ranges::copy(labels_, labels);
+        if (!finds_leads && are_all_clear()) {
+            return;
+        }
         Each best_norms;
         for (std::size_t lane = 0; lane < size; ++lane) {
             best_norms[lane] = sieve_.norms_[labels_[lane]];
@@ -76,7 +96,7 @@ public:
         }
         for (std::size_t lane = 0; doubts != 0 && lane < count; ++lane) {
             if (!(second_[lane] > thresholds[lane])) {
-                labels[lane] = exact_label(starts_[lane], sieve_.centres_, [&](std::size_t centre) {
+                labels[lane] = exact_label(row_of(lane), sieve_.centres_, [&](std::size_t centre) {
                     return !(scores_[(centre * size) + lane] > thresholds[lane]);
                 });
                 batch_.leads[first + lane] = labels[lane] == no_label ? std::numeric_limits<float>::infinity() : 0;
@@ -88,49 +108,74 @@ private:
     using Reals = typename Lanes::Reals;
     using Each = std::array<float, size>;
 
-    /// Writes z, with a row of lanes for each band.
-    void load() {
-        const Value* origin = nullptr;
-        const Value* gains = nullptr;
-        if constexpr (std::is_same_v<Value, float>) {
-            origin = sieve_.narrow_origin_.data();
-            gains = sieve_.narrow_gains_.data();
-        } else {
-            origin = sieve_.frame_.origin.data();
-            gains = sieve_.frame_.gains.data();
+    const Value* row_of(std::size_t lane) const { return rows_.row<Value>(cells_[lane]); }
+
+    /// The processor does not foresee loads that go across the rows. GCC would drop a call that only prefetches.
+    [[gnu::always_inline]] void fetch_ahead() const {
+        const std::size_t strip_bytes = size * rows_.bands * sizeof(Value);
+        if (cells_[size - 1] - cells_[0] == size - 1 && cells_[0] + (4 * size) <= rows_.count) {
+            const char* start = reinterpret_cast<const char*>(row_of(0)) + (3 * strip_bytes);
+            for (std::size_t at = 0; at < std::min<std::size_t>(strip_bytes, 4096); at += 64) {
+                __builtin_prefetch(start + at);
+            }
         }
-        using Values [[gnu::vector_size(4 * sizeof(Value))]] = Value;
-        float* const columns = columns_;
+    }
+
+    bool are_all_clear() const {
+        const WidestMargin margin = sieve_.widest_margin_;
+        std::uint32_t clear = 0;
+        for (std::size_t lane = 0; lane < size; ++lane) {
+            clear += margin.clears(best_[lane], second_[lane], norms_[lane]) ? 1 : 0;
+        }
+        return clear == size;
+    }
+
+    // NOLINTBEGIN(*-c-arrays): std::array would drop the vectors' attributes.
+    /// Writes z, with a row of lanes for each band. Float32 is put in the frame afterwards, in whole vectors.
+    void load() {
+        auto* const columns = reinterpret_cast<Reals*>(columns_);
         const std::size_t bands = rows_.bands;
         std::size_t band = 0;
         for (; band + 4 <= bands; band += 4) {
-            Values from;
-            Values by;
-            std::memcpy(&from, origin + band, sizeof from);
-            std::memcpy(&by, gains + band, sizeof by);
-            for (std::size_t lane = 0; lane < size; lane += 4) {
-                std::array<Four, 4> square;
+            for (std::size_t half = 0; half < 2; ++half) {
+                Reals square[4];
 #pragma GCC unroll 4
                 for (std::size_t row = 0; row < 4; ++row) {
-                    Values values;
-                    std::memcpy(&values, starts_[lane + row] + band, sizeof values);
-                    square[row] = __builtin_convertvector((values - from) * by, Four);
+                    Lanes::join(square[row], [&](std::size_t part) {
+                        return four_of(row_of((half * Lanes::count) + (4 * part) + row), band);
+                    });
                 }
-                transpose(square);
+                transpose<Lanes>(square);
 #pragma GCC unroll 4
                 for (std::size_t row = 0; row < 4; ++row) {
-                    std::memcpy(columns + ((band + row) * size) + lane, &square[row], sizeof(Four));
+                    if constexpr (std::is_same_v<Value, float>) {
+                        square[row] = (square[row] - origin_[band + row]) * gains_[band + row];
+                    }
+                    columns[(2 * (band + row)) + half] = square[row];
                 }
             }
         }
         for (; band < bands; ++band) {
             for (std::size_t lane = 0; lane < size; ++lane) {
-                columns[(band * size) + lane] = row_in_frame(starts_[lane][band], origin[band], gains[band]);
+                columns_[(band * size) + lane] = row_in_frame(row_of(lane)[band], origin_[band], gains_[band]);
             }
         }
     }
 
-    // NOLINTBEGIN(*-c-arrays): std::array would drop the vectors' attributes.
+    Four four_of(const Value* row, std::size_t band) const {
+        using Values [[gnu::vector_size(4 * sizeof(Value))]] = Value;
+        Values values;
+        std::memcpy(&values, row + band, sizeof values);
+        if constexpr (std::is_same_v<Value, double>) {
+            Values from;
+            Values by;
+            std::memcpy(&from, origin_ + band, sizeof from);
+            std::memcpy(&by, gains_ + band, sizeof by);
+            values = (values - from) * by;
+        }
+        return __builtin_convertvector(values, Four);
+    }
+
     void score() {
         const auto* const columns = reinterpret_cast<const Reals*>(columns_);
         auto* scores = reinterpret_cast<Reals*>(scores_);
@@ -195,7 +240,9 @@ private:
     Batch& batch_;
     float* columns_;
     float* scores_;
-    std::array<const Value*, size> starts_{};
+    const Value* origin_;
+    const Value* gains_;
+    const std::uint32_t* cells_ = nullptr;
     Each norms_{};
     Each best_{};
     Each second_{};
@@ -220,6 +267,7 @@ CpuSieve::CpuSieve(const Pass& pass, cpu::SimdLevel level)
         norms_.push_back(static_cast<float>(norm));
         constants_.push_back(centre < centres_.count ? margin_.constant_for(norm) : worst_score);
     }
+    widest_margin_ = WidestMargin::of(margin_, std::ranges::max(norms_));
 }
 
 template <class Lanes>

@@ -45,6 +45,7 @@ private:
     std::vector<float> tiles_;  ///< -g, by tile, band and centre.
     std::vector<float> constants_;
     std::vector<float> norms_;
+    WidestMargin widest_margin_{};
 };
 
 }  // namespace heddle::algorithms::kmeans::bands

@@ -10,29 +10,11 @@
 #include "algorithms/kmeans/bands/cpu/adder.hpp"
 #include "algorithms/kmeans/bands/cpu/bounds.hpp"
 #include "algorithms/kmeans/bands/cpu/drawing.hpp"
-#include "algorithms/kmeans/bands/rules/extremes.cuh"
+#include "algorithms/kmeans/bands/cpu/extremes.hpp"
 #include "core/thread_pool.hpp"
 
 namespace heddle::algorithms::kmeans::bands {
 namespace {
-
-/// Threads share the peaks, which seldom change.
-template <class Value>
-void raise_extremes(const RowsView& rows, std::uint32_t columns, const Batch& batch, std::uint64_t* peaks) {
-    for (std::uint32_t index = 0; index < batch.count; ++index) {
-        const std::uint32_t cell = batch.cells[index];
-        for (std::uint32_t column = 0; batch.labels[index] != no_label && column < columns; ++column) {
-            std::uint64_t* first = peaks + (std::size_t{extreme_count} * columns * batch.labels[index]) + column;
-            const double value = column < rows.bands ? rows.row<Value>(cell)[column] : rows.weight(cell);
-            note_extremes(value, [&](std::size_t extreme, std::uint64_t number) {
-                const std::atomic_ref peak(first[extreme * columns]);
-                for (auto seen = peak.load(std::memory_order_relaxed);
-                     seen < number && !peak.compare_exchange_weak(seen, number, std::memory_order_relaxed);) {
-                }
-            });
-        }
-    }
-}
 
 class CpuWorker final : public RowsWorker {
 public:
@@ -84,13 +66,16 @@ public:
     }
 
     Summary finish() override {
-        for (Thread& thread : threads_) {
-            for (std::optional<Adder>* adder : {&thread.sums, &thread.squares}) {
-                if (*adder) {
-                    (*adder)->finish();
-                    adder->reset();
-                }
+        const auto carry_over = [](auto& share) {
+            if (share) {
+                share->finish();
+                share.reset();
             }
+        };
+        for (Thread& thread : threads_) {
+            carry_over(thread.sums);
+            carry_over(thread.squares);
+            carry_over(thread.extremes);
         }
         if (uses_bounds_) {
             bounds_.sums = summary_.sums;
@@ -103,6 +88,7 @@ private:
         Batch batch;
         std::optional<Adder> sums;
         std::optional<Adder> squares;
+        std::optional<Extremes> extremes;
         Summary part;  ///< Of a draw.
     };
 
@@ -160,8 +146,10 @@ private:
             adder_in(thread.squares, true).add(rows, cells);
         }
         if (pass_->question != Question::means) {
-            const auto raise = pass_->form.type == HEDDLE_TYPE_FLOAT32 ? raise_extremes<float> : raise_extremes<double>;
-            raise(rows, pass_->form.columns(), batch, summary_.peaks.data());
+            if (!thread.extremes) {
+                thread.extremes.emplace(*pass_, summary_.peaks.data(), level_);
+            }
+            thread.extremes->add(rows, cells);
         }
     }
 

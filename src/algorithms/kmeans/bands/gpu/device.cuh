@@ -39,14 +39,12 @@ struct Podium {
         best = fminf(best, score);
     }
 
-    template <uint32_t Bits>
-    static __device__ __forceinline__ float marked(float score, uint32_t index) {
-        return __uint_as_float((__float_as_uint(score) & ~((1U << Bits) - 1)) | index);
+    static __device__ __forceinline__ float marked(float score, Marks marks, uint32_t index) {
+        return __uint_as_float((__float_as_uint(score) & marks.score_bits) | index);
     }
 
-    template <uint32_t Bits>
-    __device__ __forceinline__ uint32_t mark_of_best() const {
-        return __float_as_uint(best) & ((1U << Bits) - 1);
+    __device__ __forceinline__ uint32_t mark_of_best(Marks marks) const {
+        return __float_as_uint(best) & ~marks.score_bits;
     }
 };
 

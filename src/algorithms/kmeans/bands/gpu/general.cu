@@ -82,19 +82,31 @@ __global__ void label_plainly(const RowsView rows, const PlacedCentres placed, c
     labels[cell] = is_sure ? static_cast<int32_t>(best) : exact_label_of(row, centres);
 }
 
+template <uint32_t Group>
+__device__ __forceinline__ void add_rows(const RowsView& rows, const int32_t* labels, const Slicing& slicing,
+                                         const TableView& table) {
+    add_terms<float, Group>(rows, labels, slicing, table, [&](uint32_t cell, uint32_t column, int32_t) {
+        return *reinterpret_cast<const Packed<float, Group>*>(rows.row<float>(cell) + column);
+    });
+}
+
 __global__ void __launch_bounds__(folding_threads)
     add_float32_terms(const RowsView rows, const int32_t* labels, const Slicing slicing, const TableView table) {
-    add_terms<float>(rows, labels, slicing, table,
-                     [&](uint32_t cell, uint32_t column, int32_t) { return rows.row<Value>(cell)[column]; });
+    add_rows<1>(rows, labels, slicing, table);
+}
+
+__global__ void __launch_bounds__(folding_threads)
+    add_float32_groups(const RowsView rows, const int32_t* labels, const Slicing slicing, const TableView table) {
+    add_rows<wide_group>(rows, labels, slicing, table);
 }
 
 /// With `centres`, the squared differences from them.
 __global__ void __launch_bounds__(folding_threads)
     add_float64_terms(const RowsView rows, const int32_t* labels, const Slicing slicing, const TableView table,
                       const double* centres) {
-    add_terms<double>(rows, labels, slicing, table, [&](uint32_t cell, uint32_t column, int32_t label) {
-        return term_of<Value>(rows, cell, column,
-                              centres == nullptr ? nullptr : centres + (max(label, 0) * uint64_t{rows.bands}));
+    add_terms<double, 1>(rows, labels, slicing, table, [&](uint32_t cell, uint32_t column, int32_t label) {
+        const double* centre = centres == nullptr ? nullptr : centres + (max(label, 0) * uint64_t{rows.bands});
+        return Packed<double, 1>{term_of<Value>(rows, cell, column, centre)};
     });
 }
 

@@ -24,19 +24,24 @@ public:
           // A pass with no grid only labels, and takes the kernel that its fit will most likely need.
           has_float32_terms_(pass.grid.places == 0 ? pass.form.type == HEDDLE_TYPE_FLOAT32 && !pass.form.is_weighted
                                                    : pass.grid.has_float32_terms),
-          bytes_per_copy_(4 * centres_ * (1 + (places() * pass.form.columns()))),
+          bytes_per_copy_(4 * (centres_ + 1) * (1 + (places() * pass.form.columns()))),
           copies_(std::bit_floor(std::min(32U, usual_shared_bytes / bytes_per_copy_))),
           kernels_(queue, fused_files(), pass.form.type,
                    {fmt::format("BANDS={}", pass.form.bands), fmt::format("CENTRES={}", centres_),
                     fmt::format("WEIGHTED={:d}", pass.form.is_weighted), fmt::format("COPIES={}", copies_),
                     has_float32_terms_ ? "TERM=float" : "TERM=double"}) {
         const Frame& frame = uploaded.frame;
-        sieve_.margin = frame.float32_margin(std::max(3U, static_cast<std::uint32_t>(std::bit_width(centres_ - 1))));
+        const auto index_bits = static_cast<std::uint32_t>(std::bit_width(centres_ - 1));
+        sieve_.margin = frame.float32_margin(index_bits);
+        sieve_.marks = {~0U << index_bits};
+        double greatest_norm = 0;
         for (std::uint32_t centre = 0; centre < centres_; ++centre) {
             const double norm = place_centre(pass.centres_view(), frame.view(sieve_.margin), centre,
                                              [&](std::uint32_t band, float g) { sieve_.centres[centre][band] = g; });
             sieve_.constants[centre] = centre < pass.centre_count() ? sieve_.margin.constant_for(norm) : worst_score;
+            greatest_norm = std::max(greatest_norm, norm);
         }
+        sieve_.widest_margin = WidestMargin::of(sieve_.margin, static_cast<float>(greatest_norm));
         fill(sieve_.narrow);
         fill(sieve_.wide);
     }
@@ -154,8 +159,8 @@ public:
         const auto count = zeroed(queue_, sizeof(std::uint32_t));
         const core::LaunchShape shape = threads_for(chunk.count, usual_threads);
         kernels_.launch("label_on_tensors", shape, {chunk.values.memory(), labels.memory()}, chunk.rows(form_),
-                        placing_.placed, frame_->address(), margin_, labels.address(), doubts->address(),
-                        count->address());
+                        placing_.placed, frame_->address(), margin_, Marks{~0U << tensor_index_bits}, labels.address(),
+                        doubts->address(), count->address());
         kernels_.launch("settle_doubts", line_of_blocks(std::min(shape.grid[0], 16 * queue_.units()), usual_threads),
                         {chunk.values.memory(), labels.memory()}, chunk.rows(form_), placing_.placed, frame_->address(),
                         centres_, labels.address(), doubts->address(), count->address());

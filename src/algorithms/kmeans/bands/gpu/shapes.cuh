@@ -25,9 +25,16 @@ struct PlacedCentres {
 
 constexpr uint32_t plain_tile = 8;
 
+/// The bits of a score that a centre's index leaves. Were it a constant, marking would take two instructions.
+struct Marks {
+    uint32_t score_bits;
+};
+
 // ---- The kernels that fold labelled cells into a table ----
 
 constexpr uint32_t folding_threads = 1024;
+/// The columns that a thread takes, where float32 rows can be read in such groups.
+constexpr uint32_t wide_group = 4;
 
 /// The columns that one block folds, and how it holds them in shared memory.
 struct Slicing {
@@ -42,7 +49,6 @@ struct Slicing {
 
 constexpr uint32_t most_fused_bands = 16;
 constexpr uint32_t most_fused_centres = 32;
-constexpr uint32_t fused_index_bits = 5;
 
 /// Cells that a thread has in flight.
 HEDDLE_CONSTANT uint32_t fused_batch_for(uint32_t row_bytes) {
@@ -63,6 +69,8 @@ struct FusedSieve {
     FusedBands<float> narrow;
     FusedBands<double> wide;
     Margin margin;
+    WidestMargin widest_margin;
+    Marks marks;
 };
 
 // ---- The tensor kernel ----

@@ -204,7 +204,7 @@ __global__ void place_for_tensors(const CentresView centres, const FrameView fra
 /// A block for each `usual_threads` cells.
 __global__ void __launch_bounds__(usual_threads, blocks_per_unit)
     label_on_tensors(const RowsView view, const PlacedCentres placed, const void* frame, const Margin margin,
-                     int32_t* labels, Doubt* doubts, uint32_t* doubt_count) {
+                     const Marks marks, int32_t* labels, Doubt* doubts, uint32_t* doubt_count) {
     HeldRows rows;
     Podium podiums[rows_per_lane];
     float best_before[rows_per_lane];
@@ -219,7 +219,7 @@ __global__ void __launch_bounds__(usual_threads, blocks_per_unit)
     sweep(
         rows, static_cast<const Value*>(view.values), placed, *static_cast<const NarrowFrame*>(frame),
         [&](uint32_t, uint32_t row, uint32_t index, float score) {
-            podiums[row].enter(Podium::marked<tensor_index_bits>(score, index));
+            podiums[row].enter(Podium::marked(score, marks, index));
         },
         [&](uint32_t tile) {
 #pragma unroll
@@ -236,7 +236,7 @@ __global__ void __launch_bounds__(usual_threads, blocks_per_unit)
 #pragma unroll
     for (uint32_t row = 0; row < rows_per_lane; ++row) {
         Podium joint = podiums[row];
-        uint32_t best = (best_tiles[row] * tensor_tile) + own_centre(joint.mark_of_best<tensor_index_bits>());
+        uint32_t best = (best_tiles[row] * tensor_tile) + own_centre(joint.mark_of_best(marks));
         float sum = rows.norms[row];
 #pragma unroll
         for (uint32_t step = 1; step < 4; step *= 2) {

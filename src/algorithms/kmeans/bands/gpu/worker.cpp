@@ -17,10 +17,11 @@ namespace {
 struct Folding {
     Slicing slicing;
     core::LaunchShape shape;
+    bool has_groups;
 
     /// `bytes_per_word` is what a cluster needs for one column, beside a count.
     Folding(const core::Queue& queue, std::uint32_t cells, std::uint32_t clusters, std::uint32_t columns,
-            std::uint64_t bytes_per_word) {
+            std::uint64_t bytes_per_word, bool may_group = false) {
         constexpr std::uint64_t widest = 64;
         const std::uint64_t room = queue.device().info().max_shared_bytes / clusters;
         const std::uint64_t that_fit = room < 4 ? 0 : (room - 4) / bytes_per_word;
@@ -30,7 +31,9 @@ struct Folding {
                 ? columns
                 : std::bit_floor(that_fit == 0 ? std::min<std::uint64_t>(columns, widest) : std::min(widest, that_fit));
         const std::uint64_t bytes_per_copy = (width * bytes_per_word) + 4;
-        const std::uint64_t copies = std::min(divide_up(32, width), room / bytes_per_copy);
+        has_groups = may_group && columns % wide_group == 0 && that_fit >= wide_group;
+        const std::uint64_t copies =
+            std::min(divide_up(has_groups ? 32 * wide_group : 32, width), room / bytes_per_copy);
         slicing = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(copies), clusters};
 
         const std::uint64_t slices = divide_up(columns, width);
@@ -161,9 +164,11 @@ private:
     void add_terms(const Chunk& chunk, const Resident& labels, const TableView& table, const Grid& grid,
                    const double* centres) {
         const std::uint64_t places = grid.has_float32_terms ? busy_places<float> : busy_places<double>;
-        const Folding folding(queue_, chunk.count, pass_->centre_count(), table.columns, places * sizeof(std::int32_t));
+        const Folding folding(queue_, chunk.count, pass_->centre_count(), table.columns, places * sizeof(std::int32_t),
+                              grid.has_float32_terms);
         if (grid.has_float32_terms) {
-            launch_on(chunk, "add_float32_terms", folding.shape, labels.address(), folding.slicing, table);
+            launch_on(chunk, folding.has_groups ? "add_float32_groups" : "add_float32_terms", folding.shape,
+                      labels.address(), folding.slicing, table);
         } else {
             launch_on(chunk, "add_float64_terms", folding.shape, labels.address(), folding.slicing, table, centres);
         }

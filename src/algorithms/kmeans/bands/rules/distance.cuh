@@ -66,6 +66,10 @@ HEDDLE_SHARED double distance(const Value* row, const double* centre, const doub
     double sums[strands] = {};
     uint32_t first = 0;
     for (; first + strands <= bands; first += strands) {
+        // Left whole, this loop becomes one step on vectors.
+#ifndef __CUDACC__
+#pragma GCC unroll 1
+#endif
         for (uint32_t strand = 0; strand < strands; ++strand) {
             const uint64_t band = uint64_t{first} + strand;
             sums[strand] += square_of(row[band], centre[band], factors[band]);
@@ -99,6 +103,9 @@ HEDDLE_SHARED int32_t exact_label(const Value* row, const CentresView& centres, 
         return no_label;
     }
     Nearest nearest;
+#ifdef __CUDACC__
+#pragma unroll 1
+#endif
     for (uint32_t centre = 0; centre < centres.count; ++centre) {
         if (may_win(centre)) {
             nearest.consider(static_cast<int32_t>(centre),

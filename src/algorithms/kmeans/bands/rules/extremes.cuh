@@ -9,22 +9,15 @@ namespace heddle::algorithms::kmeans::bands {
 enum Extreme : uint8_t {
     greatest_key,
     least_key_inverted,
-    fineness,  ///< `coarsest_exponent` less the exponent of the lowest bit that any value has set.
+    least_bit_inverted,  ///< Of the bits of a double: the lowest power of two that any value has set.
     extreme_count
 };
 
-constexpr int32_t coarsest_exponent = 1024;
-
-HEDDLE_SHARED uint64_t fineness_of(double value) {
-    const auto bits = same_bits<uint64_t>(value);
-    const auto field = static_cast<int32_t>((bits >> 52) & 0x7ff);
-    const uint64_t mantissa = (bits & ((uint64_t{1} << 52) - 1)) | (field == 0 ? 0 : uint64_t{1} << 52);
-#ifdef __CUDACC__
-    const int32_t zeros = __ffsll(static_cast<long long>(mantissa)) - 1;
-#else
-    const int32_t zeros = __builtin_ffsll(static_cast<long long>(mantissa)) - 1;
-#endif
-    return mantissa == 0 ? 0 : static_cast<uint64_t>(coarsest_exponent - ((field == 0 ? 1 : field) - 1075 + zeros));
+HEDDLE_SHARED uint64_t lowest_bit_inverted(double value) {
+    const uint64_t bits = same_bits<uint64_t>(value) << 1 >> 1;
+    const uint64_t higher = bits << 12 == 0 ? 0 : bits & (bits - 1);
+    const uint64_t lowest = same_bits<uint64_t>(same_bits<double>(bits) - same_bits<double>(higher));
+    return bits == 0 ? 0 : ~lowest;
 }
 
 /// Calls raise(extreme, number) for each.
@@ -33,7 +26,7 @@ HEDDLE_SHARED void note_extremes(double value, const Raise& raise) {
     const uint64_t key = key_of(value);
     raise(greatest_key, key);
     raise(least_key_inverted, ~key);
-    raise(fineness, fineness_of(value));
+    raise(least_bit_inverted, lowest_bit_inverted(value));
 }
 
 }  // namespace heddle::algorithms::kmeans::bands

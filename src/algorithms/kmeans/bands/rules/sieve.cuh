@@ -29,6 +29,23 @@ struct Margin {
     }
 };
 
+/// A margin that holds whichever centre is the best, and so needs no look-up.
+struct WidestMargin {
+    float twice_share;
+    float floor;
+    float most_norm;
+
+    static HEDDLE_SHARED WidestMargin of(const Margin& margin, float greatest_norm) {
+        return {2 * margin.share, (2 * margin.share * greatest_norm) + margin.floor, margin.most_norm};
+    }
+
+    HEDDLE_SHARED bool clears(float best, float second, float row_norm) const {
+        const bool leads = second - best > (twice_share * row_norm) + floor;
+        const bool is_moderate = row_norm < most_norm;
+        return leads && is_moderate;
+    }
+};
+
 /// Where z and g are measured from, and how they are scaled: one of each for each band.
 struct FrameView {
     const double* origin;  ///< Values that the rows' type can hold.

@@ -20,6 +20,14 @@ my $AFTER_PERL  = <<'END';
 #undef seed
 END
 
+# xsubpp's code sets a variable that it may not use, which is nothing to warn a script's author of.
+my $BEFORE_GLUE = <<'END';
+#ifdef __NVCC__
+#pragma nv_diag_suppress set_but_not_used
+#endif
+#line 1 "<the glue to Perl>"
+END
+
 # Writes glue.cu into `$folder`. Gives undef if there is nothing to bind.
 sub generate ( $inline, $source, $heading, $folder ) {
     local $inline->{CONFIG}{BUILD_NOISY} = 0;
@@ -32,7 +40,7 @@ sub generate ( $inline, $source, $heading, $folder ) {
     my @subs   = map { s/\A\Q$prefix\E//r } ( $inline->{ILSM}{parser}{data}{functions} // [] )->@*;
     return if !@subs && !$inline->{ILSM}{XSMODE} && !$inline->{ILSM}{XS}{BOOT};
 
-    $inline->{ILSM}{code} = $heading . $AFTER_PERL . $source->placed_text . qq{#line 1 "<the glue to Perl>"\n};
+    $inline->{ILSM}{code} = $heading . $AFTER_PERL . $source->placed_text . $BEFORE_GLUE;
     $inline->write_Inline_headers;
     my $xs = $inline->{ILSM}{XSMODE} ? $source->{text} : $BEFORE_PERL . $inline->xs_generate;
     write_file( "$folder/glue.xs", $xs );

@@ -7,7 +7,7 @@
 
 #include "support/failure.hpp"
 #include "support/numbers.hpp"
-#include "tables/rows.hpp"
+#include "tables/csv.hpp"
 #include "tuning/parameters.hpp"
 
 namespace heddle::cli {
@@ -129,11 +129,14 @@ void add_zoning_inputs(CLI::App& app, KMeansArguments& kmeans) {
                    [&](Text text) { kmeans.bands = parse_counts(text, "--bands"); });
     CLI::Option* columns =
         add_option(app, "--columns", "NAME,...", "Zone a table's rows by these columns", [&](Text text) {
+            // As a line of CSV, so that a name may hold a comma.
             const std::string names = not_empty(text, "--columns");
-            for (const auto name : std::views::split(names, ',')) {
-                kmeans.columns.push_back(
-                    not_empty(std::string(trimmed({name.begin(), name.end()})), "A name in --columns"));
-            }
+            csv_rows(names, ',')([&](const Row& row, std::uint64_t /*number*/) {
+                for (const std::string& name : row) {
+                    kmeans.columns.push_back(not_empty(std::string(trimmed(name)), "A name in --columns"));
+                }
+                return true;
+            });
         })->excludes(bands);
     add_text(app, "--layer", "NAME", "The table's layer or sheet, where it has several", kmeans.layer)->needs(columns);
     add_option(app, "--nodata", "V", "The stored value that marks no-data, in place of the files' own",

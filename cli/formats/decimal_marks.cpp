@@ -55,6 +55,9 @@ std::optional<double> DecimalMarks::number(std::string_view word) {
     };
     note('.', first_with_point_, point_is_decimal_);
     note(',', first_with_comma_, comma_is_decimal_);
+    if (expects_commas_ && first_in_hundreds_.empty() && value >= 100 && word.size() == 3) {
+        first_in_hundreds_ = locate_(word);
+    }
     return value;
 }
 
@@ -78,9 +81,9 @@ std::string DecimalMarks::doubt() const {
     const bool has_point = !first_with_point_.empty();
     const bool others_have_commas = !overheard_comma_.empty() && !overheard_point_;
     if (first_with_comma_.empty()) {
-        return has_point && !point_is_decimal_ && others_have_commas
-                   ? fmt::format("{}, whose point may separate thousands, since {}", first_with_point_,
-                                 overheard_comma_)
+        const std::string& sign = overheard_comma_.empty() ? first_in_hundreds_ : overheard_comma_;
+        return has_point && !point_is_decimal_ && !overheard_point_ && !sign.empty()
+                   ? fmt::format("{}, whose point may separate thousands, since {}", first_with_point_, sign)
                    : "";
     }
     if (has_point) {

@@ -23,6 +23,8 @@ public:
     std::optional<double> number(std::string_view word);
     /// A word that is not needed, and may be no number, can still show which mark the file has.
     void overhear(std::string_view word);
+    /// As between semicolons, where 1.250 beside 950 is most likely over a thousand.
+    void expect_commas() { expects_commas_ = true; }
     /// A header is often typed apart from the cells, and with another mark.
     void end_header();
     /// A clause that tells how the marks are mixed, or that they may separate thousands; else empty.
@@ -34,7 +36,9 @@ private:
     std::function<std::string(std::string_view)> locate_;
     std::string first_with_point_;
     std::string first_with_comma_;
+    std::string first_in_hundreds_;
     std::string overheard_comma_;
+    bool expects_commas_ = false;
     bool comma_is_decimal_ = false;
     bool point_is_decimal_ = false;
     bool header_has_comma_ = false;

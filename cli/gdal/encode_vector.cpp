@@ -4,6 +4,7 @@
 #include <gdal_utils.h>
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "gdal/encode.hpp"
@@ -49,6 +50,12 @@ OGRFieldType field_type(heddle_type type) {
     }
 }
 
+/// These would take the coordinates of a layer with no CRS for degrees.
+bool is_always_on_the_globe(std::string_view format) {
+    constexpr std::array formats{"KML", "LIBKML", "GeoJSONSeq", "GPX", "MBTiles"};
+    return std::ranges::find(formats, format) != formats.end();
+}
+
 class Draft {
 public:
     Draft(const char* name, OGRSpatialReferenceH crs, OGRwkbGeometryType type)
@@ -88,6 +95,11 @@ public:
             cli::fail("this GDAL has no driver for it. Install a full build of GDAL");
         }
         const std::string format = GDALGetDriverShortName(implied);
+        if (is_always_on_the_globe(format) && OGR_L_GetSpatialRef(layer_) == nullptr) {
+            cli::fail(
+                "its format is in longitude and latitude, but the input has no CRS. Give it one, with -a_srs of "
+                "gdal_translate or ogr2ogr, or write a .gpkg or a .shp");
+        }
         words.insert(words.end(), {"-f", format.c_str()});
         if (format == "CSV") {
             words.insert(words.end(), {"-lco", "GEOMETRY=AS_WKT"});
@@ -111,6 +123,15 @@ private:
     Dataset dataset_;
     OGRLayerH layer_;
 };
+
+/// GDAL would put question marks in place of the letters.
+void check_fits_in_sheet(const char* text) {
+    if (CPLIsUTF8(text, -1) == 0) {
+        cli::fail(
+            "the table's \"{}\" is not UTF-8, which a sheet needs. Save the table as CSV in UTF-8, or end -o in .csv",
+            text);
+    }
+}
 
 /// A raster of the caller's own memory.
 Dataset raster_of(const heddle_raster& like, heddle_zones zones) {
@@ -158,6 +179,10 @@ void encode_features(OGRLayerH source, const char* field, std::span<const std::i
 }
 
 void encode_sheet(const heddle_rows& rows, const heddle_receiver& receiver) {
+    for (const heddle_column& column : std::span(rows.columns, rows.column_count)) {
+        check_fits_in_sheet(column.name);
+    }
+    std::ranges::for_each(std::span(rows.fields, rows.count * rows.column_count), check_fits_in_sheet);
     const Draft draft("zones", nullptr, wkbNone);
     draft.add_fields(rows);
     for (std::uint64_t row = 0; row < rows.count; ++row) {

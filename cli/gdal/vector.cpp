@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
 
 #include "support/failure.hpp"
 
@@ -31,6 +33,13 @@ OGRLayerH chosen_layer(GDALDatasetH dataset, const std::string& name) {
         fail("its layers or sheets are {}. Name one of them with --layer", fmt::join(names, ", "));
     }
     return filled;
+}
+
+std::string advice_for_other_endings(const char* name) {
+    VSIStatBufL facts{};
+    return VSIStatL(name, &facts) == 0 && GDALIdentifyDriverEx(name, GDAL_OF_VECTOR, nullptr, nullptr) == nullptr
+               ? "If it is a table in plain text, end its name in .csv or .txt"
+               : "";
 }
 
 bool is_point(OGRGeometryH geometry) {
@@ -83,7 +92,7 @@ heddle_vector::heddle_vector(const char* name, const std::string& layer_name)
     if (!dataset_) {
         throw_gdal_error(GDALIdentifyDriverEx(name, GDAL_OF_RASTER, nullptr, nullptr) != nullptr
                              ? "--columns is for tables. Pick a raster's bands with --bands"
-                             : "");
+                             : advice_for_other_endings(name));
     }
     files_ = files_behind(dataset_.get());
     layer_ = chosen_layer(dataset_.get(), layer_name);
@@ -116,8 +125,12 @@ void heddle_vector::take_names() {
         fields_.emplace_back(OGR_Fld_GetNameRef(OGR_FD_GetFieldDefn(definition, field)));
     }
     if (has_only_points_) {
-        const bool taken = OGR_FD_GetFieldIndex(definition, "X") >= 0 || OGR_FD_GetFieldIndex(definition, "Y") >= 0;
-        fields_.insert(fields_.end(), {taken ? "geometry_X" : "X", taken ? "geometry_Y" : "Y"});
+        const std::string_view axes = std::string_view("XYZ").substr(0, axis_count());
+        const bool taken = std::ranges::any_of(
+            axes, [&](char axis) { return OGR_FD_GetFieldIndex(definition, std::string{axis}.c_str()) >= 0; });
+        for (const char axis : axes) {
+            fields_.push_back(fmt::format("{}{}", taken ? "geometry_" : "", axis));
+        }
     } else if (has_geometry()) {
         fields_.emplace_back("WKT");
     }
@@ -130,7 +143,8 @@ void heddle_vector::take_values(OGRFeatureH feature) {
     OGRGeometryH geometry = OGR_F_GetGeometryRef(feature);
     const bool is_placed = geometry != nullptr && OGR_G_IsEmpty(geometry) == 0;
     if (has_only_points_) {
-        for (const auto coordinate : {OGR_G_GetX, OGR_G_GetY}) {
+        const std::array coordinates{OGR_G_GetX, OGR_G_GetY, OGR_G_GetZ};
+        for (const auto coordinate : std::span(coordinates).first(axis_count())) {
             fields_.push_back(is_placed && is_point(geometry) ? fmt::format("{}", coordinate(geometry, 0)) : "");
         }
     } else if (has_geometry()) {

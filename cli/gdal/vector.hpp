@@ -31,6 +31,7 @@ struct heddle_vector {
     const char* const* row(std::uint64_t number);
 
 private:
+    std::size_t axis_count() const { return OGR_GT_HasZ(OGR_L_GetGeomType(layer_)) != 0 ? 3 : 2; }
     void take_names();
     void take_values(OGRFeatureH feature);
 

@@ -1,5 +1,6 @@
 #include "tables/header.hpp"
 
+#include "formats/decimal_marks.hpp"
 #include "support/failure.hpp"
 #include "support/os.hpp"
 #include "tables/fields.hpp"
@@ -25,6 +26,14 @@ std::vector<std::size_t> places_of(const std::string& name, const Row& row) {
 bool has_numbers(const Row& row, const std::vector<std::size_t>& columns) {
     return std::ranges::all_of(columns,
                                [&](std::size_t column) { return column < row.size() && number_in(row[column]); });
+}
+
+bool looks_like_unit(std::string_view word) {
+    constexpr std::size_t longest_symbol = 3;
+    return !word.empty() && !is_word_for_missing(word) && !word.starts_with('#') &&
+           word.find_first_of("0123456789") >= 2 &&
+           (word.find_first_of("/%([") != std::string_view::npos ||
+            (word.size() <= longest_symbol && word.find_first_of("-.?") == std::string_view::npos));
 }
 
 }  // namespace
@@ -63,6 +72,14 @@ Header find_header(const Rows& rows, const Row& wanted) {
         return number <= most_rows_above_header;
     });
     return best;
+}
+
+bool is_row_of_units(const Row& row, const std::vector<std::size_t>& columns) {
+    const auto is_number = [](const std::string& field) { return number_in(field).has_value(); };
+    const auto is_dashes = [](const std::string& field) { return field.find_first_not_of("- ") == std::string::npos; };
+    const auto has_unit = [&](std::size_t column) { return looks_like_unit(trimmed(row[column])); };
+    return std::ranges::all_of(row, is_dashes) ||
+           (std::ranges::none_of(row, is_number) && std::ranges::any_of(columns, has_unit));
 }
 
 }  // namespace heddle::cli

@@ -24,4 +24,7 @@ std::optional<std::vector<std::size_t>> columns_in(const Row& row, const Row& wa
 /// a title. Failing that, the row that looks most like a header, for a message to show.
 Header find_header(const Rows& rows, const Row& wanted);
 
+/// Such as "m, m, t/ha", but not a row of data with a remark or a spreadsheet's error in place of its numbers.
+bool is_row_of_units(const Row& row, const std::vector<std::size_t>& columns);
+
 }  // namespace heddle::cli

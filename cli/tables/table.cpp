@@ -1,12 +1,12 @@
 #include "tables/table.hpp"
 
-#include <array>
 #include <limits>
 
 #include "formats/decimal_marks.hpp"
 #include "formats/gdal_module.hpp"
 #include "support/failure.hpp"
 #include "tables/fields.hpp"
+#include "tables/totals.hpp"
 
 namespace heddle::cli {
 namespace {
@@ -22,6 +22,9 @@ public:
         : table_(table), header_(table.file.header), wanted_(wanted), values_(wanted.size()) {}
 
     void read() {
+        if (table_.file.dialect.separator == ';') {
+            marks_.expect_commas();
+        }
         table_.file.rows([&](const Row& row, std::uint64_t number) {
             stop_if_interrupted();
             number_ = number;
@@ -33,9 +36,7 @@ public:
         if (table_.row_numbers.empty()) {
             fail("it has no row below its header. Export it again");
         }
-        if (!total_.empty()) {
-            fail("its last row seems to sum up the others: {}. Remove that row", total_);
-        }
+        check_last_row();
         marks_.check();
         for (const std::vector<double>& values : values_) {
             const HostArray& column =
@@ -59,14 +60,19 @@ private:
         if (std::ranges::any_of(header_.columns, has_word) && is_heading(row)) {
             return;
         }
-        for (const std::string& field : row) {
-            marks_.overhear(plain_spelling(field));
+        if (!table_.file.vector) {  // GDAL gives numbers with a point, whatever a remark beside them has.
+            for (const std::string& field : row) {
+                marks_.overhear(plain_spelling(field));
+            }
         }
         for (std::size_t index = 0; index < values_.size(); ++index) {
             values_[index].push_back(value_of(row, header_.columns[index]));
         }
         table_.row_numbers.push_back(number_);
-        note_total(row);
+        if (has_gaps(row, above_)) {  // Else the word may be a plot's name.
+            refuse_total(row);
+        }
+        above_ = row;
     }
 
     void check_width(const Row& row) const {
@@ -90,12 +96,7 @@ private:
             }
             return true;
         }
-        const auto is_number = [](const std::string& field) { return number_in(field).has_value(); };
-        const auto starts_as_number = [&](std::size_t column) {
-            return trimmed(row[column]).find_first_of("0123456789") < 2;
-        };
-        if (number_ != header_.number + 1 || std::ranges::any_of(row, is_number) ||
-            std::ranges::any_of(header_.columns, starts_as_number)) {
+        if (!table_.row_numbers.empty() || table_.file.has_geometry || !is_row_of_units(row, header_.columns)) {
             return false;
         }
         say(fmt::format("Left out a row of units: {}.", locate(row[header_.columns.front()])));
@@ -114,12 +115,21 @@ private:
         return value.value_or(std::numeric_limits<double>::quiet_NaN());
     }
 
-    void note_total(const Row& row) {
-        static constexpr std::array words{L"total", L"totals", L"grand total", L"sum", L"average", L"mean"};
-        const std::string& label =
-            *std::ranges::find_if(row, [](const std::string& field) { return !trimmed(field).empty(); });
-        const std::wstring letters = os::without_case(trimmed(label).substr(0, trimmed(label).find(':')));
-        total_ = std::ranges::find(words, letters) == words.end() ? "" : locate(label);
+    void refuse_total(const Row& row) const {
+        if (const std::string_view label = label_of_total(row); !label.empty() && !table_.file.has_geometry) {
+            fail("{}, so it seems to sum up other rows. Remove it", locate(label));
+        }
+    }
+
+    void check_last_row() {
+        number_ = table_.row_numbers.back();
+        refuse_total(above_);
+        for (std::size_t index = 0; index < values_.size() && !table_.file.has_geometry; ++index) {
+            if (const std::size_t column = header_.columns[index]; ends_with_its_sum(values_[index])) {
+                fail("{} for {}, which seems to sum up the rows above. Remove it", locate(above_[column]),
+                     header_.names[column]);
+            }
+        }
     }
 
     Table& table_;
@@ -127,7 +137,7 @@ private:
     const Row& wanted_;
     std::vector<std::vector<double>> values_;
     std::uint64_t number_ = 0;
-    std::string total_;  ///< Where the latest row is labelled as one.
+    Row above_;  ///< The latest row of data.
     DecimalMarks marks_{[this](std::string_view word) { return locate(word); }};
 };
 

@@ -28,9 +28,13 @@ void TableFile::check_header(const Row& wanted) const {
     }
     if (header.columns.empty()) {
         constexpr std::size_t longest_list = 600;
-        fail(R"(no row names all of the columns "{}". Its {} has "{}". Give --columns among those{})",
+        const auto has_comma = [](const std::string& name) { return name.find(',') != std::string::npos; };
+        fail(R"(no row names all of the columns "{}". Its {} has "{}". Give --columns among those{}{})",
              fmt::join(wanted, "\", \""), has_geometry ? "layer" : place(header.number),
              fmt::format("{}", fmt::join(header.names, "\", \"")).substr(0, longest_list),
+             std::ranges::any_of(header.names, has_comma)
+                 ? R"(, with double quotes around one that has a comma, as in --columns '"a, b",c')"
+                 : "",
              vector ? "" : ", or save it as UTF-8 with a header, and commas, semicolons or tabs between its fields");
     }
 }
@@ -54,6 +58,9 @@ TableFile::TableFile(const std::string& name, os::Memory bytes, const Row& wante
             header = std::move(found);
             dialect.separator = separator;
         }
+    }
+    if (header.columns.empty() && text.find('\0') != std::string_view::npos) {
+        fail("it is not plain text. Save it as CSV in UTF-8, or give it the ending of its format, such as .xlsx");
     }
     if (header.names.size() == 1 && dialect.separator == ',') {
         // With one column, a comma before more text can only be a decimal mark.

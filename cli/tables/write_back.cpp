@@ -48,9 +48,18 @@ void for_each_zoned_row(const Table& table, Zones zones, const std::function<voi
     });
 }
 
+/// A spreadsheet opens a .csv file of tabs as one column, so it gets them only if the input was such a file too.
+char separator_for(const Path& path, const TableFile& file) {
+    if (extension_of(path) == ".tsv") {
+        return '\t';
+    }
+    const bool becomes_csv = extension_of(path) == ".csv" && extension_of(file.files.front()) != ".csv";
+    return becomes_csv && file.dialect.separator == '\t' ? ',' : file.dialect.separator;
+}
+
 void write_text(Outputs& outputs, const Path& path, const Table& table, const Row& names, Zones zones) {
     const Dialect& dialect = table.file.dialect;
-    const char separator = extension_of(path) == ".tsv" ? '\t' : dialect.separator;
+    const char separator = separator_for(path, table.file);
     std::string text(dialect.has_byte_order_mark ? byte_order_mark : "");
     const auto add = [&](const Row& row) { text += csv_line(row, separator) + dialect.line_end; };
     add(names);
@@ -58,11 +67,15 @@ void write_text(Outputs& outputs, const Path& path, const Table& table, const Ro
     outputs.write(path, {std::as_bytes(std::span(text))});
 }
 
-/// Such as 007, +4930123 or a serial number of twenty digits, which would not survive as a number.
+/// Such as 007, +4930123, the plot 3E12 or a serial number of twenty digits, which would not survive as a number.
 bool is_code(std::string_view word) {
     constexpr std::size_t most_digits = 15;
-    return word.starts_with('+') || (word.find_first_of(".,eE") == std::string_view::npos &&
-                                     ((word.size() > 1 && word.starts_with('0')) || word.size() > most_digits));
+    word.remove_prefix(word.starts_with('-') ? 1 : 0);
+    if (word.find_first_of(".,+-") != std::string_view::npos) {
+        return word.starts_with('+');
+    }
+    return (word.size() > 1 && word.starts_with('0')) || word.size() > most_digits ||
+           word.find_first_of("eE") != std::string_view::npos;
 }
 
 bool has_only_numbers(const std::vector<Row>& rows, std::size_t column) {
@@ -111,14 +124,18 @@ void write_features(Outputs& outputs, const Path& path, const Table& table, cons
 }  // namespace
 
 void check_can_write_back(const Table& table, const Path& path) {
+    constexpr std::size_t most_rows_in_sheet = (1 << 20) - 1;  // Spreadsheets drop the rest as they open the file.
+    if (is_sheet(path) && table.row_numbers.size() > most_rows_in_sheet) {
+        refuse("A sheet holds {} rows, but the table has {}. End -o in .csv.", most_rows_in_sheet,
+               table.row_numbers.size());
+    }
     if (is_delimited_text(path) || is_sheet(path)) {
         return;
     }
     if (!table.file.has_geometry) {
         refuse(
             "A table with no geometry is written back as .csv, .tsv, .txt, .xlsx or .ods, or its zones as .npy, but -o "
-            "is \"{}\". "
-            "ogr2ogr can make features of it.",
+            "is \"{}\". ogr2ogr can make features of it.",
             path.string());
     }
     if (const char* problem = gdal().check_vector_format(path.filename().c_str())) {

@@ -44,7 +44,10 @@ class TestCsv:
             CLEAN.replace(",", " , "),
             CLEAN.rstrip(),
             CLEAN.replace("Note\n", "Note\nm,m,t/ha,\n"),
+            CLEAN.replace("Note\n", "Note\n-,-,---,\n"),
+            CLEAN.replace("Note\n", "Note\n\nm,m,kg,\n"),
             CLEAN.replace("b\n", "b\nX,Y,Yield,Note\n"),
+            CLEAN.replace("Yield", "Yield\u00a0").replace("9.5", "\u00a09.5"),
             "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
         ],
     )
@@ -73,6 +76,24 @@ class TestCsv:
     def test_thousands_that_can_be_nothing_else(self, value):
         assert report(*words_for(f"Plot;Yield\na;{value}\nb;7\n"))["centres"] == [[-1_234_000.5], [7]]
 
+    def test_a_point_between_semicolons_that_others_show_to_be_decimal(self):
+        assert report(*words_for("X;Yield\n0.5;1.250\n1.5;950\n"))["centres"] == [[1.25], [950]]
+
+    def test_a_plot_may_be_named_as_a_total_is(self):
+        assert report(*words_for("Plot,Yield\na,1\nMean,2\nb,3\n"))["valid"] == 3
+
+    def test_joined_files_with_byte_order_marks(self):
+        assert report(*words_for(("\ufeff" + CLEAN) * 2, "X,Yield"))["valid"] == 6
+
+    def test_a_name_with_a_comma(self):
+        text = CLEAN.replace("Yield", '"Yield (t/ha, dry)"')
+        assert "double quotes" in error_of(FAILURE, *words_for(text, "Yield (t/ha, dry)"))
+        assert report(*words_for(text, 'X,"Yield (t/ha, dry)"'))["bands"] == ["X", "Yield (t/ha, dry)"]
+
+    def test_tabs_become_the_commas_of_a_csv_file(self):
+        run(*words_for(CLEAN.replace(",", "\t"), name="in.tsv"), "-o", "zones.csv")
+        assert Path("zones.csv").read_text() == ZONED
+
     def test_one_column_with_decimal_commas(self):
         assert report(*words_for("Yield\n1,25\n9,5\n1000,5\n"))["ranges"] == RANGES
 
@@ -97,6 +118,13 @@ class TestCsv:
             ("X;Yield\n1;1,250\n2;9,500\n", "decimals or thousands"),
             ("X;Yield\n1,5;1.250\n2,5;950\n", "point may separate thousands"),
             (CLEAN + "Total,,1011.25,\n", "sum up"),
+            (CLEAN + "Total,,1011.25,\nMax,,1000.5,\n", 'line 6 has "Total"'),
+            (CLEAN.replace("b\n", "b\nSubtotal,,10.75,\n"), 'line 4 has "Subtotal"'),
+            ("Plot,Yield\n" + "a,1.33\n" * 6 + "Summe,7.98\n", 'line 8 has "7.98" for Yield, which seems to sum up'),
+            ("Plot,Yield\na,lodged\nb,3\nc,9\n", 'line 2 has "lodged"'),
+            ("Plot,Yield\na,#DIV/0!\nb,3\nc,9\n", 'line 2 has "#DIV/0!"'),
+            ("Plot;Yield\na;1.250\nb;950\n", 'may separate thousands, since line 3 has "950"'),
+            (b"PK\x03\x04\x00\x00", "not plain text"),
             (CLEAN + "Yield,X,Y,Note\n1,2,3,e\n", "line 1 and line 6"),
         ],
     )
@@ -137,17 +165,18 @@ class TestCsv:
         assert cause in error_of(WRONG_CALL, *words_for(CLEAN, columns), *options.split())
 
 
+def layer_of(rows, first_place):
+    x, *rest = first_place
+    features = [
+        {"type": "Feature", "properties": row, "geometry": {"type": "Point", "coordinates": [x + index, *rest]}}
+        for index, row in enumerate(rows)
+    ]
+    return written("points.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+
+
 def points(name, *options):
     values = [(0.1 + 0.2, "=1+1"), (None, "数据"), (9.5, "007")]
-    features = [
-        {
-            "type": "Feature",
-            "properties": {"Yield": value, "Note": note},
-            "geometry": {"type": "Point", "coordinates": [10.5 + index, 50]},
-        }
-        for index, (value, note) in enumerate(values)
-    ]
-    source = written("points.geojson", json.dumps({"type": "FeatureCollection", "features": features}))
+    source = layer_of([{"Yield": value, "Note": note} for value, note in values], (10.5, 50))
     run(name, source, *options, program="ogr2ogr")
     return name
 
@@ -182,6 +211,28 @@ class TestThroughGdal:
         assert b"<f>" not in sheet
         assert b">007<" in texts
         assert b">=1+1<" in texts
+
+    @pytest.mark.parametrize("code", ["3E12", "-007"])
+    def test_a_code_stays_text_in_a_sheet(self, code):
+        run(*words_for(f"Plot,Yield\n{code},1\n8,9\n"), "-o", "zones.xlsx")
+        with zipfile.ZipFile("zones.xlsx") as book:
+            assert f">{code}<" in book.read("xl/sharedStrings.xml").decode()
+
+    def test_what_a_sheet_would_lose_is_refused(self):
+        western = CLEAN.replace(",b", ",Müller").encode("cp1252")
+        assert "not UTF-8" in error_of(FAILURE, *words_for(western), "-o", "zones.xlsx")
+        assert "1048575 rows" in error_of(WRONG_CALL, *words_for("Yield\n" + "1\n2\n" * 2**19), "-o", "zones.xlsx")
+
+    def test_a_remark_has_no_say_in_the_numbers_of_features(self):
+        source = layer_of([{"Yield": 1.125, "Note": "3,5"}, {"Yield": 2.125, "Note": "Total"}], (10, 50))
+        assert report("kmeans", source, "--columns", "Yield", "-k", 2)["centres"] == [[1.125], [2.125]]
+
+    def test_heights_are_a_column(self):
+        run("kmeans", layer_of([{"Yield": 1}], (10, 50, 101.5)), "--columns", "z", "-k", 1, "-o", "zones.csv")
+        assert Path("zones.csv").read_text("utf-8-sig") == "Yield,X,Y,Z,zone\n1,10,50,101.5,1\n"
+
+    def test_text_with_another_ending(self):
+        assert "end its name in .csv" in error_of(FAILURE, *words_for(CLEAN, name="in.dat"))
 
     def test_several_layers_need_a_name(self):
         words = ["kmeans", points("in.gpkg", "-nln", "wheat"), "--columns", "Yield", "-k", 2]

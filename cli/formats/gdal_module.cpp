@@ -1,5 +1,7 @@
 #include "formats/gdal_module.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <exception>
 
 #include "support/console.hpp"
@@ -34,13 +36,26 @@ const heddle_gdal* load_gdal() {
 /// Writes what the module encodes. No exception may pass through the module, so one waits here.
 struct FileWriter {
     Outputs& outputs;
-    Path folder;
+    Path path;
     std::exception_ptr failure;
+
+    /// Only the names that were checked against the inputs are written. GDAL may give them another letter case.
+    Path destination_of(const std::string& name) const {
+        std::vector<Path> foreseen = sidecars_of(path);
+        foreseen.push_back(path);
+        for (const Path& file : foreseen) {
+            if (os::without_case(file.filename().string()) == os::without_case(name)) {
+                return file;
+            }
+        }
+        fail(R"(Cannot write "{}": its format also writes "{}". Choose one such as .gpkg, .geojson or .shp.)",
+             path.string(), name);
+    }
 
     static void receive(void* user, const char* name, const void* bytes, std::uint64_t size) {
         auto& writer = *static_cast<FileWriter*>(user);
         try {
-            writer.outputs.write(writer.folder / name, {Bytes(static_cast<const std::byte*>(bytes), size)});
+            writer.outputs.write(writer.destination_of(name), {Bytes(static_cast<const std::byte*>(bytes), size)});
         } catch (...) {
             writer.failure = std::current_exception();
         }
@@ -82,20 +97,31 @@ std::vector<Path> paths_in(const char* const* list) {
 std::vector<Path> sidecars_of(const Path& path) {
     std::vector<Path> sidecars;
     const auto with_extensions = [&](std::initializer_list<const char*> extensions) {
-        for (const char* extension : extensions) {
+        const bool in_capitals = path.extension() != extension_of(path);
+        for (std::string extension : extensions) {
+            std::ranges::transform(extension, extension.begin(), [&](unsigned char letter) {
+                return static_cast<char>(in_capitals ? std::toupper(letter) : letter);
+            });
             sidecars.push_back(Path(path).replace_extension(extension));
+        }
+    };
+    const auto with_suffixes = [&](std::initializer_list<const char*> suffixes) {
+        for (const char* suffix : suffixes) {
+            sidecars.emplace_back(path.string() + suffix);
         }
     };
     if (const std::string extension = extension_of(path); extension == ".shp") {
         with_extensions({".shx", ".dbf", ".prj", ".cpg", ".qix", ".sbn", ".sbx"});
     } else if (extension == ".gml") {
         with_extensions({".xsd", ".gfs"});
-    } else if (extension == ".tab" || extension == ".mif") {
-        with_extensions({".dat", ".map", ".id", ".ind", ".mid"});
+    } else if (extension == ".tab") {
+        with_extensions({".dat", ".map", ".id", ".ind"});
+    } else if (extension == ".mif") {
+        with_extensions({".mid"});
     } else if (extension == ".tif" || extension == ".tiff" || extension == ".png") {
-        for (const char* suffix : {".aux.xml", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"}) {
-            sidecars.emplace_back(path.string() + suffix);
-        }
+        with_suffixes({".aux.xml", ".ovr", ".ovr.aux.xml", ".msk", ".msk.ovr"});
+    } else if (extension == ".gpkg" || extension == ".sqlite") {
+        with_suffixes({"-wal", "-shm", "-journal"});  // SQLite would replay the old file's log into the new one.
     }
     return sidecars;
 }
@@ -107,7 +133,7 @@ void retire_sidecars(Outputs& outputs, const Path& path) {
 }
 
 void write_encoded(Outputs& outputs, const Path& path, const std::function<const char*(heddle_receiver)>& encode) {
-    FileWriter writer{outputs, path.parent_path()};
+    FileWriter writer{outputs, path};
     const std::string name = path.filename();
     const char* problem = encode({name.c_str(), FileWriter::receive, &writer});
     if (writer.failure) {

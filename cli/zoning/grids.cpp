@@ -75,26 +75,40 @@ std::vector<std::string> differences(const Raster& raster, const Raster& referen
     return found;
 }
 
-/// gdalwarp would write into a file that exists.
-std::string free_name(const Raster& raster, std::vector<std::string>& taken) {
-    const std::string stem = Path(raster.name()).stem().string() + "_aligned";
-    std::string name = stem + ".tif";
-    std::error_code ignored;
-    for (int number = 2; std::filesystem::exists(name, ignored) || std::ranges::count(taken, name) != 0; ++number) {
-        name = fmt::format("{}_{}.tif", stem, number);
+/// Writes the gdalwarp lines of one message.
+class Warps {
+public:
+    explicit Warps(std::optional<double> nodata) : nodata_(nodata) {}
+
+    std::string line(const Raster& raster, const std::string& options) {
+        const bool declares_nodata = std::ranges::all_of(raster.bands(), [&](const heddle_band_info& band) {
+            return band.has_nodata != 0 && (!nodata_ || band.nodata == nodata_);
+        });
+        // Interpolation would blend the value of --nodata into its neighbours. With neither no-data nor alpha, ground
+        // that the raster does not cover would be filled with zeros that count as data.
+        return fmt::format("  gdalwarp {}-r {} {}{} {}", options, nodata_ && !declares_nodata ? "near" : "bilinear",
+                           declares_nodata ? "" : "-dstalpha ", shell_word(raster.name()),
+                           shell_word(free_name(raster)));
     }
-    return taken.emplace_back(name);
-}
 
-std::string warp_line(const Raster& raster, const std::string& options, std::vector<std::string>& taken) {
-    // Ground that the raster does not cover would otherwise be filled with zeros that count as data.
-    const bool marks_gaps =
-        std::ranges::all_of(raster.bands(), [](const heddle_band_info& band) { return band.has_nodata != 0; });
-    return fmt::format("  gdalwarp {}-r bilinear {}{} {}", options, marks_gaps ? "" : "-dstalpha ",
-                       shell_word(raster.name()), shell_word(free_name(raster, taken)));
-}
+private:
+    /// gdalwarp would write into a file that exists.
+    std::string free_name(const Raster& raster) {
+        const std::string stem = Path(raster.name()).stem().string() + "_aligned";
+        std::string name = stem + ".tif";
+        std::error_code ignored;
+        for (int number = 2; std::filesystem::exists(name, ignored) || std::ranges::count(taken_, name) != 0;
+             ++number) {
+            name = fmt::format("{}_{}.tif", stem, number);
+        }
+        return taken_.emplace_back(name);
+    }
 
-std::string remedy(const Raster& raster, const Raster& reference, std::vector<std::string>& taken) {
+    std::optional<double> nodata_;
+    std::vector<std::string> taken_;
+};
+
+std::string remedy(const Raster& raster, const Raster& reference, Warps& warps) {
     for (const Raster* one : {&reference, &raster}) {
         if (one->info().transform == nullptr) {
             return fmt::format("\"{}\" has no transform to warp it by. Give it one with gdal_translate -a_ullr.",
@@ -104,7 +118,7 @@ std::string remedy(const Raster& raster, const Raster& reference, std::vector<st
     if (!is_north_up(reference)) {
         return fmt::format(
             "gdalwarp makes only grids with north up, so turn \"{}\" first, and try again with the result:\n{}",
-            reference.name(), warp_line(reference, "", taken));
+            reference.name(), warps.line(reference, ""));
     }
     const heddle_raster_info& grid = reference.info();
     const double* transform = grid.transform;
@@ -118,17 +132,17 @@ std::string remedy(const Raster& raster, const Raster& reference, std::vector<st
         transform[0] + transform[1] * static_cast<double>(grid.width), transform[3], grid.width, grid.height);
     return fmt::format("This makes a copy on that grid{}:\n{}",
                        has_crs(reference) && !has_crs(raster) ? ", if its coordinates are in that CRS" : "",
-                       warp_line(raster, options, taken));
+                       warps.line(raster, options));
 }
 
 }  // namespace
 
-void check_one_grid(std::span<const Raster> rasters) {
+void check_one_grid(std::span<const Raster> rasters, std::optional<double> nodata) {
     // Warping can give a raster a CRS, but cannot take one away.
     const auto placed = std::ranges::find_if(rasters, has_crs);
     const Raster& reference = placed == rasters.end() ? rasters.front() : *placed;
     std::string message;
-    std::vector<std::string> taken;
+    Warps warps(nodata);
     for (const Raster& raster : rasters) {
         const std::vector<std::string> found =
             &raster == &reference ? std::vector<std::string>{} : differences(raster, reference);
@@ -140,7 +154,7 @@ void check_one_grid(std::span<const Raster> rasters) {
         for (const std::string& difference : found) {
             message += "  " + difference + '\n';
         }
-        message += remedy(raster, reference, taken);
+        message += remedy(raster, reference, warps);
     }
     if (!message.empty()) {
         fail("{}", message);

@@ -36,7 +36,7 @@ RasterStack::RasterStack(const KMeansArguments& arguments)
     if (arguments.weights) {
         rasters_.emplace_back(*arguments.weights);
     }
-    check_one_grid(rasters_);
+    check_one_grid(rasters_, arguments.nodata);
     bands_ = chosen_bands(offered_by(rasters_, arguments), arguments);
     std::set<double> replaced;
     for (const OfferedBand& band : bands_) {

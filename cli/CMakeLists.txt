@@ -10,7 +10,7 @@ target_link_libraries(heddle-cli-settings
 set(unhurried command_line.cpp options.cpp commands/devices.cpp commands/doctor.cpp commands/install_nvrtc.cpp
     commands/compile.cpp commands/plan.cpp commands/run.cpp commands/trace.cpp commands/watch.cpp commands/scenario.cpp
     scenario/file.cpp scenario/json_place.cpp scenario/report.cpp tuning/choice_report.cpp
-    zoning/destinations.cpp zoning/grids.cpp zoning/report.cpp zoning/report_json.cpp)
+    zoning/destinations.cpp zoning/doubts.cpp zoning/grids.cpp zoning/report.cpp zoning/report_json.cpp)
 add_library(heddle-cli-unhurried OBJECT ${unhurried})
 heddle_embed(heddle-cli-unhurried commands/doctor.cu)
 target_compile_options(heddle-cli-unhurried PRIVATE -O0)

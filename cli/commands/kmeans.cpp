@@ -4,6 +4,7 @@
 #include "support/numbers.hpp"
 #include "tuning/selection.hpp"
 #include "zoning/destinations.hpp"
+#include "zoning/doubts.hpp"
 #include "zoning/mapping.hpp"
 
 namespace heddle::cli {
@@ -52,6 +53,7 @@ void kmeans_command(const CommonArguments& common, const KMeansArguments& argume
     const Report report = mapping.make(arguments.model ? read_model(*arguments.model, source)
                                                        : fit(arguments, options, source, mapping.needs_labels(), queue),
                                        queue, outputs);
+    warn_of_doubts(report, arguments, source.like());
     if (arguments.chart) {
         write_chart(outputs, arguments, report.fit);
     }

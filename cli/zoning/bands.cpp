@@ -6,6 +6,17 @@
 #include "support/os.hpp"
 
 namespace heddle::cli {
+namespace {
+
+/// Years and fields are often folders of files that have the same names.
+std::string short_name(const std::vector<std::string>& inputs, const Path& input) {
+    const bool is_shared = std::ranges::any_of(inputs, [&](const Path& other) {
+        return other.stem() == input.stem() && other.parent_path() != input.parent_path();
+    });
+    return (is_shared ? input.parent_path().filename() / input.stem() : input.stem()).string();
+}
+
+}  // namespace
 
 std::string band_name(const KMeansArguments& arguments, std::size_t input, std::uint64_t index, std::uint64_t count,
                       const std::string& description) {
@@ -13,7 +24,7 @@ std::string band_name(const KMeansArguments& arguments, std::size_t input, std::
     if (arguments.inputs.size() == 1) {
         return own;
     }
-    return Path(arguments.inputs[input]).stem().string() + (count == 1 ? "" : ' ' + own);
+    return short_name(arguments.inputs, arguments.inputs[input]) + (count == 1 ? "" : ' ' + own);
 }
 
 std::vector<OfferedBand> chosen_bands(std::vector<OfferedBand> offered, const KMeansArguments& arguments) {

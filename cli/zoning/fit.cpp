@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <heddle/cpp/chunks.hpp>
 #include <heddle/cpp/device.hpp>
 #include <limits>
@@ -47,43 +45,6 @@ KMeansResult fit_once(const KMeansOptions& options, Source& source, const Queue&
         source.for_each_piece([&](Span span, const Cells& cells) { feed.add(cells.stack(), span.first); });
     };
     return kmeans(Chunks{like.stack(), source.cell_count(), add_all}, options, queue);
-}
-
-/// Values that files use for no-data, at times without declaring them.
-bool looks_like_nodata(double stored) {
-    constexpr std::array usual{-999.0, -9999.0, -99999.0, -32767.0, -32768.0, 65535.0, -2147483648.0};
-    return std::abs(stored) > 1e36 || std::ranges::find(usual, stored) != usual.end();
-}
-
-/// Gives whether there was a cause.
-bool warn_of_undeclared_nodata(const KMeansResult& result, const Cells& like) {
-    std::size_t band = 0;
-    for (const HostLayer& layer : like.layers) {
-        for (const std::size_t end = band + layer.bands; band < end; ++band) {
-            for (std::size_t zone = 0; zone < result.counts.size() && layer.scale == 1 && layer.offset == 0; ++zone) {
-                const double value = result.minima[zone * result.bands + band];
-                if (value == result.maxima[zone * result.bands + band] && looks_like_nodata(value)) {
-                    say(fmt::format("Zone {0} holds only {1}{2}. If that marks no-data, add: --nodata {1}", zone + 1,
-                                    value, result.bands == 1 ? "" : " in " + result.band_names[band]));
-                    return true;
-                }
-            }
-        }
-    }
-    return false;
-}
-
-void warn_of_doubts(const KMeansResult& result, const KMeansOptions& options, const Cells& like) {
-    if (!result.converged) {
-        say(fmt::format("Lloyd's algorithm did not converge by iteration {}. Raise --max-iterations{}.",
-                        result.iterations,
-                        result.bands == 1 ? ", or leave out Lloyd's options to get the optimum" : ""));
-    }
-    if (const auto zone = result.outlier_cluster;
-        !warn_of_undeclared_nodata(result, like) && zone && options.trim == 0) {
-        say(fmt::format("Zone {} has only {}, far from the rest. To leave outliers out of the fit, add: --trim 5",
-                        *zone + 1, counted(result.counts[*zone], "cell")));
-    }
 }
 
 }  // namespace
@@ -155,12 +116,14 @@ Fit fit(const KMeansArguments& arguments, KMeansOptions options, Source& source,
             result.labels = {};  // Files get the type of the zones that there are, however the labels were found.
         }
     }
-    warn_of_doubts(result.clusters, options, source.like());
     return result;
 }
 
 Fit read_model(const Path& path, const Source& source) {
     const os::Memory text = os::Memory::of_file(path);
+    if (std::ranges::count(text.as<const char>(), '\0') != 0) {
+        fail("\"{}\" is not a model. Give --model the JSON file that --save-model wrote.", path.string());
+    }
     Fit model{.is_from_model = true};
     try {
         model.clusters = KMeansResult::from_json({text.as<const char>().begin(), text.as<const char>().end()});

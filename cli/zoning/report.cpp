@@ -15,7 +15,7 @@ namespace heddle::cli {
 namespace {
 
 constexpr std::size_t most_bands_in_table = 12;
-constexpr std::size_t most_bands_in_legend = 4;
+constexpr std::size_t most_bands_in_legend = 6;
 
 int exponent_of(double value) {
     return std::isnormal(value) ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : 0;

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import tifffile
 from pytest import approx
-from support import WRONG_CALL, error_of, features_of, raster, report, run, translated, written
+from support import FAILURE, WRONG_CALL, error_of, features_of, raster, report, run, translated, written
 
 pytestmark = pytest.mark.gdal
 
@@ -82,6 +82,35 @@ def test_a_shapefile_takes_its_old_index_along(zone):
     written("zones.qix", "last year's")
     run(*zone, "--polygons", "zones.shp")
     assert sorted(path.suffix for path in Path().glob("zones.*")) == [".cpg", ".dbf", ".prj", ".shp", ".shx"]
+
+
+def test_a_geopackage_takes_its_old_log_along(zone):
+    written("zones.gpkg-wal", "last year's")
+    run(*zone, "--polygons", "zones.gpkg")
+    assert [path.name for path in Path().glob("zones.*")] == ["zones.gpkg"]
+
+
+def test_a_shapefile_in_capitals(zone):
+    run(*zone, "--polygons", "ZONES.SHP")
+    assert sorted(path.suffix for path in Path().glob("ZONES.*")) == [".CPG", ".DBF", ".PRJ", ".SHP", ".SHX"]
+    assert len(features_of("ZONES.SHP")) == 2
+
+
+def test_only_the_files_of_the_name_are_touched(zone):
+    assert "also writes" in error_of(FAILURE, "kmeans", translated("in.tif", "a.asc"), "-k", 2, "--polygons", "a.dbf")
+    run(*zone, "--polygons", "zones.tab")
+    run(*zone, "--polygons", "zones.mif")
+    assert len(features_of("zones.tab")) == len(features_of("zones.mif")) == 2
+
+
+@pytest.mark.parametrize("name", ["zones.kml", "zones.geojsonl"])
+def test_a_format_in_degrees_needs_a_crs(name):
+    assert "no CRS" in error_of(FAILURE, "kmeans", raster(HALVES, *UTM[2:]), "-k", 2, "--polygons", name)
+
+
+def test_zones_that_vanish_are_told_of(zone):
+    assert run(*zone, "--min-patch", 7).stderr == ""
+    assert "only 1 of the 2 zones" in run(*zone, "--min-patch", 90).stderr
 
 
 def test_a_shapefile_spares_the_inputs_crs(zone):

@@ -49,6 +49,15 @@ class TestArrays:
         result = report("kmeans", saved(ROWS), saved([7, 7, 7, 9], "i8", "b.npy"), "-k", 1, "--bands", "3,1")
         assert (result["bands"], result["centres"]) == (["b", "in band 1"], [[7.5, 5.5]])
 
+    def test_files_of_one_name_are_told_apart_by_their_folders(self):
+        for year in ("2023", "2024"):
+            Path(year).mkdir()
+            saved([1, 2], name=f"{year}/yield.npy")
+        assert report("kmeans", "2023/yield.npy", "2024/yield.npy", "-k", 1)["bands"] == ["2023/yield", "2024/yield"]
+
+    def test_undeclared_no_data_that_was_trimmed_is_told_of(self):
+        assert "--nodata -9999" in run("kmeans", saved([1, 2, 3, 7, 8, 9, -9999]), "-k", 2, "--trim", 5).stderr
+
     def test_nodata_in_any_band(self):
         run("kmeans", saved([[1, 1], [2, -1], [np.nan, 3], [9, 9]]), "-k", 2, "--nodata", -1, "-o", "zones.npy")
         assert np.load("zones.npy").tolist() == [1, 0, 0, 2]
@@ -142,6 +151,17 @@ class TestModels:
         assert "needs 2 bands" in error_of(WRONG_CALL, "kmeans", "in.npy", "--bands", 1, "--model", model)
         assert "by their order" in run("kmeans", "in.npy", "--bands", "2,1", "--model", model).stderr
 
+    def test_cells_unlike_those_of_the_fit_are_told_of(self, model):
+        def message_for(cells):
+            return run("kmeans", saved(cells, name="other.npy"), "--model", model).stderr
+
+        assert message_for(blobs(300, 3, seed=2) * [1, 1000]) == ""
+        assert "band 1 averages" in message_for(blobs(300, 3) * 1000)
+        assert "--nodata -9999" in message_for([[0, 0], [-9999, 0]])
+
+    def test_a_file_that_is_no_model(self, model):
+        assert "--save-model" in error_of(FAILURE, "kmeans", "in.npy", "--model", "in.npy")
+
     def test_no_valid_cell(self, model):
         assert "valid" in error_of(FAILURE, "kmeans", saved([[np.nan, 1]]), "--model", model, "-o", "zones.npy")
 
@@ -190,6 +210,13 @@ class TestRasters:
         (aligned,) = set(folder_contents()) - before
         # Ground that it does not cover must not come back as zeros.
         assert min(low for _, _, low, _ in report("kmeans", first, aligned, "-k", 2)["ranges"]) >= 1
+
+    def test_the_line_does_not_blend_in_the_value_of_nodata(self):
+        first, coarse = raster(HALVES, *GRID), raster([[1.0, 9], [1, -9999]], *GRID, name="coarse.tif")
+        options = ("-k", 2, "--nodata", -9999)
+        run("-c", error_of(FAILURE, "kmeans", first, coarse, *options).splitlines()[-1], program="sh")
+        result = report("kmeans", first, "coarse_aligned.tif", *options)
+        assert (result["centres"], result["counts"]) == ([[1, 1], [9, 9]], [8, 4])
 
     def test_a_raster_with_no_crs_is_the_one_to_mend(self):
         bare = raster(HALVES, *GRID[2:], name="bare.tif")

@@ -829,6 +829,9 @@ HEDDLE_API heddle_status heddle_queue_get_cuda_handles(const heddle_queue* queue
 /* `stream` is a CUstream of the device's primary context or of a green one, or NULL for the default stream. It must
  * outlive the queue and the queue's buffers, and the release of the last of those waits for it. */
 HEDDLE_API heddle_status heddle_queue_wrap(heddle_device* device, void* stream, heddle_queue** queue);
+/* A buffer on memory that other CUDA code has allocated on the queue's GPU, and keeps until the work on it is done. */
+HEDDLE_API heddle_status heddle_buffer_wrap(heddle_queue* queue, heddle_type type, uint64_t struct_size, uint64_t count,
+                                            uint64_t address, heddle_buffer** buffer);
 
 /* ---- Scenarios ----
  * A workload is work that comes in frames. A scenario names the workloads that run, and maps them to partitions.

@@ -32,6 +32,15 @@ heddle_status heddle_buffer_create(heddle_queue* queue, heddle_type type, uint64
     });
 }
 
+heddle_status heddle_buffer_wrap(heddle_queue* queue, heddle_type type, uint64_t struct_size, uint64_t count,
+                                 uint64_t address, heddle_buffer** buffer) {
+    return guarded([&] {
+        heddle_buffer*& result = required(buffer, "heddle_buffer_wrap: buffer");
+        const heddle_queue& home = required(queue, "heddle_buffer_wrap: queue");
+        result = new heddle_buffer{core::wrap_buffer(home.queue, core::Element::of(type, struct_size), count, address)};
+    });
+}
+
 heddle_status heddle_buffer_view(heddle_buffer* buffer, uint64_t first, uint64_t count, heddle_buffer** view) {
     return guarded([&] {
         heddle_buffer*& result = required(view, "heddle_buffer_view: view");

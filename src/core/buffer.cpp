@@ -19,15 +19,30 @@ void check_match(const Buffer& buffer, const Array& array, const char* attempt) 
     }
 }
 
-}  // namespace
-
-Buffer create_buffer(const std::shared_ptr<Queue>& queue, Element element, std::uint64_t count) {
+std::uint64_t bytes_of_buffer(Element element, std::uint64_t count) {
     if (count > std::numeric_limits<std::ptrdiff_t>::max() / element.size) {
         fail(HEDDLE_ERROR_ARGUMENT, "Cannot make a buffer of {} {}: that is more than memory can hold.", count,
              element.name());
     }
+    return count * element.size;
+}
+
+}  // namespace
+
+Buffer create_buffer(const std::shared_ptr<Queue>& queue, Element element, std::uint64_t count) {
     return {.queue = queue,
-            .memory = queue->allocate(count * element.size, Residence::device),
+            .memory = queue->allocate(bytes_of_buffer(element, count), Residence::device),
+            .element = element,
+            .count = count};
+}
+
+Buffer wrap_buffer(const std::shared_ptr<Queue>& queue, Element element, std::uint64_t count, std::uint64_t address) {
+    if (element.type != HEDDLE_TYPE_STRUCT && address % element.size != 0) {
+        fail(HEDDLE_ERROR_ARGUMENT, "Cannot wrap {} at {:#x}, which is no multiple of {}.", element.name(), address,
+             element.size);
+    }
+    return {.queue = queue,
+            .memory = queue->device().wrap_memory(address, bytes_of_buffer(element, count)),
             .element = element,
             .count = count};
 }

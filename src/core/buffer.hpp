@@ -10,6 +10,7 @@
 namespace heddle::core {
 
 Buffer create_buffer(const std::shared_ptr<Queue>& queue, Element element, std::uint64_t count);
+Buffer wrap_buffer(const std::shared_ptr<Queue>& queue, Element element, std::uint64_t count, std::uint64_t address);
 Buffer view(const Buffer& buffer, std::uint64_t first, std::uint64_t count);
 
 void upload(const Buffer& buffer, const Array& source);

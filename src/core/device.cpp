@@ -23,4 +23,9 @@ std::shared_ptr<Queue> Device::wrap(void* /*stream*/) {
     fail(HEDDLE_ERROR_UNSUPPORTED, "Cannot wrap a stream on {}: only a GPU has streams.", info().id);
 }
 
+std::shared_ptr<Memory> Device::wrap_memory(std::uint64_t /*address*/, std::uint64_t /*bytes*/) {
+    fail(HEDDLE_ERROR_UNSUPPORTED, "Cannot wrap memory on {}: only a GPU needs that. Pass it as a host array.",
+         info().id);
+}
+
 }  // namespace heddle::core

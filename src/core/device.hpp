@@ -194,6 +194,8 @@ public:
     virtual Groups groups(bool finest);
     virtual std::shared_ptr<Partition> partition(bool finest, const Range& range);
     virtual std::shared_ptr<Queue> wrap(void* stream);
+    /// Only a GPU has memory of other code.
+    virtual std::shared_ptr<Memory> wrap_memory(std::uint64_t address, std::uint64_t bytes);
     /// Frees the memory that is kept for reuse.
     virtual void trim() = 0;
     virtual std::shared_ptr<const Compiler> compiler() = 0;

@@ -10,6 +10,7 @@
 #include "cuda/code.hpp"
 #include "cuda/compiler.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/foreign_memory.hpp"
 #include "cuda/queue.hpp"
 
 namespace heddle::cuda {
@@ -90,6 +91,10 @@ public:
 
     std::shared_ptr<core::Queue> wrap(void* stream) override {
         return wrap_stream(start().resources, static_cast<StreamHandle>(stream));
+    }
+
+    std::shared_ptr<core::Memory> wrap_memory(std::uint64_t address, std::uint64_t bytes) override {
+        return foreign_memory(start().resources.context, address, bytes);
     }
 
     void trim() override {

@@ -77,6 +77,9 @@ struct alignas(8) SmResource {
     X(function_static_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                  \
     X(function_registers, CU_FUNC_ATTRIBUTE_NUM_REGS, 4)                                     \
     X(function_max_dynamic_shared_bytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8) \
+    X(pointer_device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                                \
+    X(pointer_range_start, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)                        \
+    X(pointer_range_size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                               \
     X(resource_sms, CU_DEV_RESOURCE_TYPE_SM, 1)                                              \
     X(split_finest, CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING, 1)                      \
     X(green_default_stream, CU_GREEN_CTX_DEFAULT_STREAM, 1)                                  \
@@ -116,6 +119,7 @@ struct alignas(8) SmResource {
     X(cuMemGetInfo, _v2, (std::size_t*, std::size_t*))                                                             \
     X(cuMemAlloc, _v2, (Address*, std::size_t))                                                                    \
     X(cuMemFree, _v2, (Address))                                                                                   \
+    X(cuPointerGetAttributes, , (unsigned, int*, void**, Address))                                                 \
     X(cuMemHostAlloc, , (void**, std::size_t, unsigned))                                                           \
     X(cuMemFreeHost, , (void*))                                                                                    \
     X(cuMemcpyHtoDAsync, _v2, (Address, const void*, std::size_t, StreamHandle))                                   \

@@ -256,7 +256,7 @@ TEST(RowsInput, WhatIsWrongIsRefused) {
     refuses(pairs, {.k = 2, .band_names = {"yield"}}, "a name for each of 2 bands");
     std::vector<std::uint8_t> narrow(3);
     refuses(pairs, {.k = 256, .labels = narrow}, "labels of int32 for 256 clusters");
-    expect_refusal([&] { kmeans(Stack{{{six, 2}}, narrow}, {.k = 2}); }, "all weigh 0", HEDDLE_ERROR_NO_DATA);
+    expect_refusal([&] { kmeans(Stack{{{six, 2}}, narrow}, {.k = 2}); }, "every weight is zero", HEDDLE_ERROR_NO_DATA);
 }
 
 }  // namespace

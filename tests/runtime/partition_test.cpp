@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <sched.h>
 
+#include <bit>
 #include <cmath>
 #include <set>
 
@@ -88,12 +89,33 @@ TEST(GpuPartitions, ShareAStreamWithOtherCode) {
     EXPECT_TRUE(fails(HEDDLE_ERROR_UNSUPPORTED, {"only a GPU"}, [] { Device::cpu().wrap(nullptr); }));
 }
 
-TEST(GpuPartitions, AStreamOfAnotherGpuIsRefused) {
+TEST(OtherCudaCode, ItsMemoryIsUsedInPlaceAndChecked) {
+    const Buffer owner(gpu(), std::vector{1, 2, 3, 4});
+    const std::uint64_t address = owner.info().address;
+    Buffer<int>::wrap(gpu(), std::bit_cast<int*>(address) + 1, 2).fill(7);
+    EXPECT_EQ(owner.download(), (std::vector{1, 7, 7, 4}));
+
+    const auto wrap = [](const Device& device, std::uint64_t count, std::uint64_t at) {
+        return [=, &device] { UntypedBuffer::wrap(device, HEDDLE_TYPE_INT32, count, at); };
+    };
+    const int on_host = 0;
+    EXPECT_TRUE(is_refused({"allocated none"}, wrap(gpu(), 1, std::bit_cast<std::uint64_t>(&on_host))));
+    EXPECT_TRUE(is_refused({"allocation ends"}, wrap(gpu(), std::uint64_t{1} << 40, address)));
+    EXPECT_TRUE(is_refused({"no multiple of 4"}, wrap(gpu(), 1, address + 2)));
+    EXPECT_TRUE(fails(HEDDLE_ERROR_UNSUPPORTED, {"host array"}, wrap(Device::cpu(), 1, address)));
+    EXPECT_EQ(Buffer<int>::wrap(gpu(), nullptr, 0).size(), 0U);
+}
+
+TEST(GpuPartitions, AStreamOrMemoryOfAnotherGpuIsRefused) {
     in_new_process([] {
         load_driver();
         for (const Queue& other : {Device::gpu(1).queue(), Device::gpu(1).create_queue(8)}) {
             EXPECT_TRUE(is_refused({"another GPU"}, [&] { Device::gpu(0).wrap(other.cuda_handles().stream); }));
         }
+        const Buffer<int> other(Device::gpu(1), 1);
+        EXPECT_TRUE(is_refused({"it is on gpu:1"}, [&] {
+            UntypedBuffer::wrap(Device::gpu(0), HEDDLE_TYPE_INT32, 1, other.info().address);
+        }));
     });
 }
 

@@ -48,6 +48,7 @@ struct CUstream_st {
 struct CUevent_st {
     StreamHandle stream = nullptr;
     std::size_t position = 0;
+    unsigned queries = 0;
 };
 
 struct CUfunc_st {
@@ -120,13 +121,19 @@ CUfunc_st function_of(void (*kernel)(Parameters...), int max_threads = 1024) {
     return {bind, max_threads};
 }
 
+struct Allocation {
+    std::size_t bytes;
+    int device;
+};
+
 struct State {
     std::recursive_mutex mutex;
     std::array<CUctx_st, 2> contexts{{{0}, {1}}};
     std::deque<CUdevResourceDesc_st> descriptors;
     std::deque<CUgreenCtx_st> greens;
     std::deque<CUstream_st> streams;
-    std::map<void*, std::size_t> allocated;
+    CUstream_st default_stream{contexts.data()};
+    std::map<Address, Allocation> allocated;
     std::size_t allocated_bytes = 0;
     std::map<const char*, std::size_t> pinned;
     int allocations = 0;
@@ -163,9 +170,14 @@ Result in_context(const char* name, const std::function<Result()>& body) {
     return refusal != success ? refusal : body();
 }
 
+/// Only the first GPU has a default stream.
+StreamHandle or_default(StreamHandle stream) {
+    return stream == nullptr ? &state.default_stream : stream;
+}
+
 Result enqueue(const char* name, StreamHandle stream, std::function<void()> work) {
     return in_context(name, [&] {
-        stream->waiting.push_back(std::move(work));
+        or_default(stream)->waiting.push_back(std::move(work));
         return success;
     });
 }
@@ -302,13 +314,13 @@ Result cuStreamCreate(StreamHandle* stream, unsigned) {
                       [&] { return give(stream, &state.streams.emplace_back(context_stack.at(context_depth))); });
 }
 Result cuStreamGetCtx(StreamHandle stream, ContextHandle* context) {
-    return give(context, stream->context);
+    return give(context, or_default(stream)->context);
 }
 Result cuStreamQuery(StreamHandle stream) {
-    return in_context(__func__, [&] { return stream->waiting.empty() ? success : error_not_ready; });
+    return in_context(__func__, [&] { return or_default(stream)->waiting.empty() ? success : error_not_ready; });
 }
 Result cuStreamSynchronize(StreamHandle stream) {
-    return in_context(__func__, [&] { return run_until(stream, stream->end()); });
+    return in_context(__func__, [&] { return run_until(or_default(stream), or_default(stream)->end()); });
 }
 Result cuStreamWaitEvent(StreamHandle stream, EventHandle event, unsigned) {
     return enqueue(__func__, stream, [mark = *event] { run_until(mark.stream, mark.position); });
@@ -348,17 +360,23 @@ Result cuGreenCtxStreamCreate(StreamHandle* stream, GreenHandle green, unsigned,
     return in_context(__func__, [&] { return give(stream, &state.streams.emplace_back(&green->context, green)); });
 }
 Result cuStreamGetGreenCtx(StreamHandle stream, GreenHandle* green) {
-    return give(green, stream->green);
+    return give(green, or_default(stream)->green);
 }
 
 Result cuEventCreate(EventHandle* event, unsigned) {
     return in_context(__func__, [&] { return give(event, new CUevent_st); });
 }
 Result cuEventRecord(EventHandle event, StreamHandle stream) {
-    return in_context(__func__, [&] { return give(event, CUevent_st{stream, stream->end()}); });
+    return in_context(__func__, [&] { return give(event, CUevent_st{or_default(stream), or_default(stream)->end()}); });
 }
+/// A caller that only ever asks must not wait for ever.
 Result cuEventQuery(EventHandle event) {
-    return in_context(__func__, [&] { return event->stream->done >= event->position ? success : error_not_ready; });
+    return in_context(__func__, [&] {
+        if (++event->queries > 1000) {
+            return run_until(event->stream, event->position);
+        }
+        return event->stream->done >= event->position ? success : error_not_ready;
+    });
 }
 Result cuEventSynchronize(EventHandle event) {
     return in_context(__func__, [&] { return run_until(event->stream, event->position); });
@@ -384,15 +402,33 @@ Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
         }
         void* start = operator new(bytes, alignment);
         ++state.allocations;
-        state.allocated[start] = bytes;
+        state.allocated[std::bit_cast<Address>(start)] = {bytes, context_stack.at(context_depth)->device};
         state.allocated_bytes += bytes;
         return give(address, std::bit_cast<Address>(start));
     });
 }
 Result cuMemFree_v2(Address address) {
     return in_context(__func__, [&] {
-        state.allocated_bytes -= state.allocated.extract(pointer(address)).mapped();
+        state.allocated_bytes -= state.allocated.extract(address).mapped().bytes;
         operator delete(pointer(address), alignment);
+        return success;
+    });
+}
+Result cuPointerGetAttributes(unsigned count, int* attributes, void** answers, Address address) {
+    return in_context(__func__, [&] {
+        const auto after = state.allocated.upper_bound(address);
+        if (after == state.allocated.begin()) {
+            return success;
+        }
+        const auto [start, allocation] = *std::prev(after);
+        for (unsigned index = 0; address - start < allocation.bytes && index < count; ++index) {
+            if (attributes[index] == pointer_device) {
+                give(static_cast<int*>(answers[index]), allocation.device);
+            } else {
+                const std::uint64_t answer = attributes[index] == pointer_range_start ? start : allocation.bytes;
+                std::memcpy(answers[index], &answer, sizeof answer);
+            }
+        }
         return success;
     });
 }

@@ -150,5 +150,8 @@ internal static class DeviceTests
         Equal(handles.Stream, wrapped.GetCudaHandles().Stream);
         using DeviceBuffer<int> buffer = wrapped.Upload(new[] { 4 });
         Sequence([4], buffer.ToArray());
+        using DeviceBuffer<int> borrowed = wrapped.WrapMemory<int>(buffer.Address, 1);
+        borrowed.Fill(5);
+        Sequence([5], buffer.ToArray());
     }
 }

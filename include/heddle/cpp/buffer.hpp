@@ -27,6 +27,13 @@ public:
         upload(source);
     }
 
+    /// On memory that other CUDA code owns, and keeps until the work on it is done.
+    static UntypedBuffer wrap(const Queue& queue, heddle_type type, std::uint64_t count, std::uint64_t address,
+                              std::uint64_t struct_size = 0) {
+        return UntypedBuffer(
+            detail::result_of<heddle_buffer*>(heddle_buffer_wrap, queue.handle(), type, struct_size, count, address));
+    }
+
     heddle_buffer_info info() const { return detail::result_of<heddle_buffer_info>(heddle_buffer_get_info, handle()); }
     std::uint64_t size() const { return info().count; }
     heddle_type type() const { return info().type; }
@@ -76,6 +83,11 @@ public:
             throw Error(HEDDLE_ERROR_ARGUMENT, "Cannot use a buffer of " + describe(held.type, held.element_size) +
                                                    " as one of " + describe(type_of<T>(), sizeof(T)) + ".");
         }
+    }
+
+    static Buffer wrap(const Queue& queue, T* on_gpu, std::uint64_t count) {
+        return Buffer(
+            UntypedBuffer::wrap(queue, type_of<T>(), count, reinterpret_cast<std::uintptr_t>(on_gpu), sizeof(T)));
     }
 
     using UntypedBuffer::download;

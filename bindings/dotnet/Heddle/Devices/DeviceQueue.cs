@@ -48,6 +48,17 @@ public sealed unsafe class DeviceQueue : IDisposable
         return new DeviceBuffer<T>(buffer, this);
     }
 
+    /// <summary>A buffer on memory that other CUDA code owns, and keeps until the work on it is done.</summary>
+    public DeviceBuffer<T> WrapMemory<T>(ulong address, long count) where T : unmanaged
+    {
+        Element element = Element.Require<T>();
+        using var scope = new CallScope();
+        heddle_buffer* buffer;
+        Check(C->heddle_buffer_wrap(scope.Use(Handle), element.Type, (ulong)element.StructSize,
+            Unsigned(count, nameof(count)), address, &buffer));
+        return new DeviceBuffer<T>(buffer, this);
+    }
+
     /// <summary>A buffer with a copy of the array.</summary>
     public DeviceBuffer<T> Upload<T>(T[] source) where T : unmanaged =>
         Upload<T>((ArrayView)Required<Array>(source, nameof(source)));

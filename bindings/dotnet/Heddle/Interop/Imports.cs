@@ -45,6 +45,8 @@ internal readonly unsafe struct Imports
     public readonly delegate* unmanaged[Cdecl]<heddle_event*, void> heddle_event_release;
     public readonly delegate* unmanaged[Cdecl]<heddle_queue*, ElementType, ulong, ulong, heddle_buffer**, Status>
         heddle_buffer_create;
+    public readonly delegate* unmanaged[Cdecl]<heddle_queue*, ElementType, ulong, ulong, ulong, heddle_buffer**, Status>
+        heddle_buffer_wrap;
     public readonly delegate* unmanaged[Cdecl]<heddle_buffer*, ulong, ulong, heddle_buffer**, Status>
         heddle_buffer_view;
     public readonly delegate* unmanaged[Cdecl]<heddle_buffer*, heddle_buffer_info*, Status> heddle_buffer_get_info;

@@ -20,6 +20,8 @@ each_device 'partitions' => sub ($device) {
     if ( $device->is_gpu ) {
         my $queue = $part->new_queue;
         is sum( [ 1, 2 ], on => $device->wrap_stream( $queue->cuda_handles->{stream} ) ), 3, 'a wrapped stream';
+        my $owner = $queue->upload( [ 1, 2, 4 ], type => 'int32' );
+        is sum( $queue->wrap_memory( int32 => 2, $owner->address + 4 ) ), 6, 'wrapped memory';
     }
 };
 

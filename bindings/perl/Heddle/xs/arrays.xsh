@@ -79,6 +79,13 @@ _new(heddle_queue* queue, heddle_type type, uint64_t element_size, uint64_t coun
     RETVAL
 
 mortal
+_wrap(heddle_queue* queue, heddle_type type, uint64_t element_size, uint64_t count, uint64_t address)
+  CODE:
+    GIVE_HANDLE(buffer, heddle_buffer_wrap(queue, type, element_size, count, address, &result));
+  OUTPUT:
+    RETVAL
+
+mortal
 view(heddle_buffer* self, uint64_t first, uint64_t count)
   CODE:
     GIVE_HANDLE(buffer, heddle_buffer_view(self, first, count, &result));

@@ -65,7 +65,8 @@ void check_weights(double least, double greatest) {
                              : (std::isfinite(greatest) ? fmt::to_string(greatest) : "one that is not finite"));
     }
     if (greatest == 0) {
-        core::fail(HEDDLE_ERROR_NO_DATA, "kmeans needs a cell with data and a weight above 0, but all weigh 0.");
+        core::fail(HEDDLE_ERROR_NO_DATA,
+                   "kmeans needs a cell with data and a weight above 0, but every weight is zero.");
     }
 }
 

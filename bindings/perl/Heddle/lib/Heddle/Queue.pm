@@ -13,6 +13,11 @@ sub buffer ( $self, $type, $count ) {
     return Heddle::Buffer::_new( $self, $number, $size, $count );
 }
 
+sub wrap_memory ( $self, $type, $count, $address ) {
+    my ( undef, $number, $size ) = Heddle::Packed::element($type);
+    return Heddle::Buffer::_wrap( $self, $number, $size, $count, $address );
+}
+
 sub upload ( $self, $array, %options ) {
     my ($type) = only_options( 'upload', \%options, 'type' );
     refuse(q{An upload of a Perl array needs the type of its elements, as in type => 'float32'.})

@@ -4,6 +4,7 @@ set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
 source tools/perl.sh
+source tools/python.sh
 
 part=$1
 stage=$build/stage/heddle-$part
@@ -145,11 +146,38 @@ stage_perl() {
     cp --parents bench/perl/*.{c,pl} "$stage"
 }
 
+# The extension suits one Python, so it is built for the target's too.
+interpreter_for_target() {
+    local prefix=$build/python$target_python
+    if [[ ! -x $prefix/bin/python ]]; then
+        command -v micromamba >/dev/null || die "The python bundle needs micromamba, to get Python $target_python."
+        say "Installing Python $target_python with micromamba, under build/"
+        micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "python=$target_python" >&2
+    fi
+    echo "$prefix/bin/python"
+}
+
+stage_python() {
+    local for_target=$build/python-for-target folder
+    build_python
+    configure_python "$for_target" "$(interpreter_for_target)"
+    compile "$for_target" all
+    install_product "$stage"
+    rm "$stage/$gdal_module" "$stage/lib/libheddle-cudart.so"
+    carry_wheels dask= distributed locket partd tblib tornado zict
+    for folder in "$stage"/python/*; do
+        mkdir "$folder/heddle"
+        cp bindings/python/heddle/*.* {"$python_stage","$for_target"}/heddle/_native.*.so "$folder/heddle"
+        ln --symbolic --relative "$stage"/{bin,lib} "$folder/heddle"
+    done
+    cp --recursive --parents pyproject.toml README.md docs/python.md tests/python tests/runtime/kernels.cu \
+        bench/python bench/builtins/{heddle_c,timing}.py "$stage"
+}
+
 case $part in
-    core | cpu | dotnet | perl) compression=-1 ;;
+    core | cpu | dotnet | perl | python) compression=-1 ;;
     gdal) compression=-3 ;;
-    python) die "There is no $part bundle yet. The bundles are core, cpu, gdal, dotnet and perl." ;;
-    *) misuse "There is no bundle \"$part\". The bundles are core, cpu, gdal, dotnet and perl." ;;
+    *) misuse "There is no bundle \"$part\". The bundles are core, cpu, gdal, dotnet, perl and python." ;;
 esac
 
 need patchelf:patchelf xz:xz-utils

@@ -53,6 +53,7 @@ run_tests() {
         "$bundle/$program" --gtest_brief=1 "--gtest_filter=*$1*" || status=1
     done
     [[ ! -d tests/cli ]] || run_command_tests "$1" || status=1
+    [[ ! -d tests/python ]] || run_python_tests --quiet -k "$1" tests/python || status=1
     [[ ! -d managed ]] || run_dotnet_tests managed "$1" || status=1
     [[ ! -d perl ]] || run_perl_tests "$perl_folder" "$1" || status=1
     # Each program has printed its own counts, so Python is not needed for the sum.
@@ -84,12 +85,12 @@ cd "$bundle"
 case $#:${1:-} in
     [12]:test) (run_tests "${2:-}") ;;
     [12]:bench)
-        if [[ -d perl ]] || compgen -G "bin/bench-*" >/dev/null; then
-            [[ -d perl || ! -d bench ]] ||
+        if [[ -d perl || -d bench/python ]] || compgen -G "bin/bench-*" >/dev/null; then
+            [[ ! -d bench/tuning ]] ||
                 has_python "the benchmarks written in Python" numpy ckwrap threadpoolctl || true
             (run_benchmarks "$bundle" "${2:-}")
         else
-            echo "This bundle has no benchmarks. They are in the core, cpu, dotnet and perl bundles."
+            echo "This bundle has no benchmarks. They are in the core, cpu, dotnet, perl and python bundles."
         fi
         ;;
     *)

@@ -3,6 +3,7 @@
 set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
+source tools/python.sh
 
 linters=(format python shell dotnet perl tidy)
 
@@ -26,10 +27,11 @@ case ${1:-} in
         ;;
     python)
         need_python lint
+        need_python python
         status=0
         "$python" -m ruff check --no-cache || status=1
         "$python" -m ruff format --no-cache --diff || status=1
-        list_sources '*.py' ':!tests/'
+        list_sources '*.py' '*.pyi' ':!tests/'
         "$python" -m mypy --cache-dir "$build/mypy" "${sources[@]}" || status=1
         exit $status
         ;;
@@ -58,7 +60,8 @@ case ${1:-} in
         mapfile -t generators < <(ninja -C "$build" -t targets all | grep -o '^cmake_object_order_depends_[^:]*')
         compile "$build" "${generators[@]}" tidy-scope
         configure_for_windows
-        "$python" tools/tidy.py "$build" "$build/windows"
+        configure_python "$python_stage" "$python"
+        "$python" tools/tidy.py "$build" "$build/windows" "$python_stage"
         ;;
     *) misuse "There is no linter \"$1\". The linters are: ${linters[*]}." ;;
 esac

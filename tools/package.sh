@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# ./dev package [arm|nvrtc|perl]
+# ./dev package [arm|nvrtc|perl|python]
 set -euo pipefail
 source tools/building.sh
 source tools/dotnet.sh
 source tools/nuget.sh
 source tools/perl.sh
+source tools/python.sh
 
 # pack_tarball FOLDER MACHINE
 pack_tarball() {
@@ -22,6 +23,7 @@ case ${1:-} in
     "")
         build_product heddle
         pack_tarball "$build" "$(uname -m)"
+        pack_wheel
         if [[ $(uname -m) != x86_64 ]]; then
             say "Skipping the Perl and NuGet packages, which are made on x86-64."
             exit
@@ -40,5 +42,6 @@ case ${1:-} in
         pack_nvrtc
         ;;
     perl) pack_for_perl ;;
-    *) misuse "package takes \"arm\", \"nvrtc\", \"perl\" or nothing, not \"$1\"." ;;
+    python) pack_wheel ;;
+    *) misuse "package takes \"arm\", \"nvrtc\", \"perl\", \"python\" or nothing, not \"$1\"." ;;
 esac

@@ -26,6 +26,10 @@ run_cli_tests() {
     "$python" -m pytest tests/cli --junitxml "$reports/cli.xml" --basetemp "$scratch/cli" "$@"
 }
 
+run_python_tests() {
+    "$python" -m pytest --junitxml "$reports/python.xml" --basetemp "$scratch/python" "$@"
+}
+
 # run_dotnet_tests FOLDER FILTER runs both builds of the binding, and then one under constant compacting collections.
 run_dotnet_tests() {
     local status=0 net8=$1/release_net8.0/Heddle.Tests.dll standard=$1/release_netstandard2.0/Heddle.Tests.dll
@@ -66,7 +70,7 @@ run_benchmarks() {
         "$program" ${2:+"$2"} || status=1
     done
     for program in bench/*/*_bench.py; do
-        "$python" "$program" ${2:+"$2"} || status=1
+        PYTHONPATH=bench/builtins${PYTHONPATH:+:$PYTHONPATH} "$python" "$program" ${2:+"$2"} || status=1
     done
     for program in bench/*/*_bench.pl; do
         perl "$program" ${2:+"$2"} || status=1

@@ -6,8 +6,9 @@ source tools/running.sh
 source tools/dotnet.sh
 source tools/nuget.sh
 source tools/perl.sh
+source tools/python.sh
 
-suites=(core cli asan tsan arm windows dotnet perl)
+suites=(core cli asan tsan arm windows dotnet perl python)
 # tests/arm/NAME.filter lists the tests of each that run under emulation.
 arm_programs=(test-algorithms test-runtime)
 
@@ -130,6 +131,15 @@ run_suite() {
             build_for_development heddle-product stand-ins
             pack_for_perl
             run=(run_perl)
+            ;;
+        python)
+            need_python test
+            build_for_development heddle-product stand-ins
+            build_python
+            is_wheel_current || pack_wheel
+            use_built_python
+            export HEDDLE_BUILD=$build
+            run=(run_python_tests tests/python tests/wheel)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

@@ -11,8 +11,7 @@ pytest.register_assert_rewrite("support")
 from support import DATA, report  # noqa: E402
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "gpu: needs a GPU")
+def pytest_configure():
     # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 

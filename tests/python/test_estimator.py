@@ -1,0 +1,131 @@
+import pickle
+import tracemalloc
+
+import heddle
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn.cluster
+import xarray as xr
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+from support import blobs, facts, nearest, refused
+
+
+@pytest.mark.filterwarnings("ignore::heddle.Notice", "ignore::sklearn.exceptions.SkipTestWarning")
+def test_it_passes_the_checks_that_scikit_learns_own_does():
+    exempt = {"check_sample_weight_equivalence_on_dense_data": "A weight and so many copies start from other draws."}
+    results = check_estimator(heddle.KMeans(3), expected_failed_checks=exempt)
+    assert sum(result["status"] == "passed" for result in results) > 40
+
+
+def test_it_agrees_with_scikit_learn_from_the_same_start(device):
+    rows, weights = blobs(dtype="f8"), np.random.default_rng(0).uniform(size=3000)
+    ours = heddle.KMeans(5, init=rows[:5], device=device).fit(rows, sample_weight=weights)
+    theirs = sklearn.cluster.KMeans(5, init=rows[:5], n_init=1, tol=0).fit(rows, sample_weight=weights)
+    assert (ours.labels_ == theirs.labels_).all()
+    assert ours.cluster_centers_ == pytest.approx(theirs.cluster_centers_)
+    assert ours.inertia_ == pytest.approx(theirs.inertia_)
+    assert ours.transform(rows) == pytest.approx(theirs.transform(rows))
+    assert ours.score(rows, sample_weight=weights) == pytest.approx(-theirs.inertia_)
+    assert ours.clusters_.placement.device == device.id
+
+
+def test_no_data_and_scaling_reach_every_method():
+    rows = blobs() * np.float32([1, 100, 1]) + 100_000
+    rows[0, 1], rows[1, 2] = np.nan, -1
+    model = heddle.KMeans(4, standardize=True, nodata=-1).fit(rows)
+    distances = model.transform(rows)
+    assert model.labels_[:2].tolist() == [-1, -1]
+    assert np.isnan(distances[:2]).all()
+    assert (distances[2:].argmin(1) == model.predict(rows)[2:]).all()
+    assert model.score(rows) == pytest.approx(-model.inertia_)
+    masked = np.ma.masked_equal(np.ma.masked_invalid(rows), -1)
+    assert heddle.KMeans(4, standardize=True).fit(masked).labels_.filled().tolist() == model.labels_.tolist()
+
+
+def test_one_feature_gets_the_optimum_whatever_the_seed():
+    rows = blobs(bands=1)
+    assert heddle.KMeans(4, random_state=42).fit(rows).clusters_.method == "optimal"
+    assert heddle.KMeans(4, init="k-means++").fit(rows).clusters_.method == "lloyd"
+
+
+def test_seeds_differ_and_repeat():
+    rows = np.random.default_rng(0).normal(size=(500, 4))
+    inertias = [heddle.KMeans(9, random_state=seed).fit(rows).inertia_ for seed in (1, 1, 2)]
+    assert inertias[0] == inertias[1] != inertias[2]
+
+
+def test_pipelines_searches_frames_and_pickles():
+    frame = pd.DataFrame(blobs(), columns=["wet", "dry", "soil"])
+    pipeline = make_pipeline(StandardScaler(), heddle.KMeans(device=heddle.Device("cpu"))).set_output(
+        transform="pandas"
+    )
+    best = GridSearchCV(pipeline, {"kmeans__n_clusters": [2, 5]}, cv=2).fit(frame).best_estimator_
+    copy = pickle.loads(pickle.dumps(best))
+    assert copy[-1].clusters_.band_names == ("wet", "dry", "soil")
+    assert list(copy.transform(frame)) == [f"kmeans{index}" for index in range(5)]
+    assert (copy.predict(frame) == best[-1].labels_).all()
+    copy[-1].cluster_centers_[0] += 1
+    with refused("no effect"):
+        copy.predict(frame)
+
+
+@pytest.mark.parametrize("dress", [np.ascontiguousarray, np.asfortranarray, np.ma.array, pd.DataFrame])
+def test_a_fit_copies_no_values_in_python(dress):
+    rows = dress(blobs(100_000, 8))
+    heddle.KMeans(2).fit(rows[:10])
+    tracemalloc.start()
+    try:
+        heddle.KMeans(2, max_iter=1).fit(rows)
+        assert tracemalloc.get_traced_memory()[1] < 100_000 * 8
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.fixture
+def raster():
+    coordinates = {
+        "band": ["wet", "dry", "soil"],
+        "y": np.arange(50)[::-1] * 5.0,
+        "x": np.arange(60) * 5.0,
+        "spatial_ref": 0,
+    }
+    values = blobs().T.reshape(3, 50, 60).copy()
+    values[1, 0, 0] = np.nan
+    return xr.DataArray(values, coordinates, ("band", "y", "x"), attrs={"grid_mapping": "spatial_ref", "units": "t/ha"})
+
+
+def test_a_raster_gives_a_raster_with_its_coordinates(raster):
+    model = heddle.KMeans(5).fit(raster)
+    zones = model.labels_
+    assert (zones.dims, zones.name, set(zones.coords)) == (("y", "x"), "zone", {"y", "x", "spatial_ref"})
+    assert zones.y.equals(raster.y)
+    assert zones.attrs == {"grid_mapping": "spatial_ref", "_FillValue": -1}
+    assert zones.values.ravel().tolist() == [-1, *nearest(blobs(), model.cluster_centers_)[1:]]
+    assert model.clusters_.band_names == ("wet", "dry", "soil")
+    for same in raster.transpose("y", "band", "x"), raster.transpose(..., "band"), raster.to_dataset("band"):
+        assert (model.predict(same) == zones).all()
+    assert model.transform(raster).dims == ("y", "x", "cluster")
+    assert model.score(raster) == pytest.approx(-model.inertia_)
+    assert heddle.KMeans(3).fit_predict(raster[0]).dims == ("y", "x")
+    assert heddle.simplify(zones, smoothing=1).x.equals(raster.x)
+
+
+def test_rasters_are_matched_by_dimension_and_grid(raster):
+    layers = [heddle.Layer(raster[:2]), raster[2].T]
+    assert facts(heddle.kmeans(layers, 4)) == facts(heddle.kmeans(raster, 4))
+    with refused("different grids"):
+        heddle.kmeans([heddle.Layer(raster[0]), raster[1].sortby("y")], 4)
+    with refused("band_axis"):
+        heddle.kmeans(raster.rename(band="year"), 4)
+    assert len(heddle.KMeans(4, band_axis="year").fit(raster.rename(band="year")).cluster_centers_[0]) == 3
+
+
+def test_an_undecoded_raster_is_read_in_its_units():
+    attributes = {"_FillValue": -1, "scale_factor": 0.5, "add_offset": 1}
+    model = heddle.KMeans(2).fit(raster := xr.DataArray(np.int16([[0, 2, -1, 16, 18]]), attrs=attributes))
+    assert (model.cluster_centers_.tolist(), model.labels_.values.tolist()) == ([[1.5], [9.5]], [[0, 0, -1, 1, 1]])
+    assert model.transform(raster).values[0, 0].tolist() == [0.5, 8.5]

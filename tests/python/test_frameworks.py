@@ -113,6 +113,9 @@ def test_wrong_arrays_are_refused(library, slow_add):
     for wrong, words in (good.T, "contiguous"), (good[:, 0], "contiguous"), (library.array(np.ones(4)), "float64"):
         with refused(words):
             slow_add.launch(wrong, good, 2, 0, cover=2)
+    slow_add.launch(good, good, 4, 0, cover=4)
+    with refused("contiguous"):
+        slow_add.launch(good.T, good, 4, 0, cover=4)
     with refused("cpu", "gpu:0"):
         heddle.compile("__global__ void f(float*) {}", "cpu").kernel("f").launch(good, cover=1)
 

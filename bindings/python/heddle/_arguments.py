@@ -5,9 +5,10 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from heddle import _native
 from heddle._errors import ArgumentError
 
-PLAIN = frozenset({int, float, bool, type(None)})
+_PLAIN = frozenset({int, float, bool, type(None)})
 _ARRAY_PROTOCOLS = "__array_interface__", "__cuda_array_interface__", "__dlpack__", "__array__"
 
 
@@ -85,7 +86,10 @@ _readers: dict[type, Callable[[Any], object]] = {}
 def value_of(given: Any) -> Any:
     """See value_in() in native/from_python.hpp."""
     if (reader := _readers.get(type(given))) is None:
-        if type(given) in PLAIN:
+        if type(given) in _PLAIN:
             return given
         reader = _readers[type(given)] = _reader_for(given)
     return reader(given)
+
+
+_native.read_arguments_with(_readers, value_of)

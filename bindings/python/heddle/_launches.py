@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from heddle import _native
-from heddle._arguments import PLAIN, value_of
+from heddle._arguments import value_of
 from heddle._calls import Closable, Result, interruptibly
 from heddle._devices import Device
 from heddle._queues import Queue
@@ -21,6 +21,10 @@ _BRIEF_SECONDS = 0.05
 
 def _threads_in(shape: _Shape) -> Any:
     return math.prod(math.prod(each) if isinstance(each, Sequence) else each or 1 for each in shape[:3])
+
+
+def _is_on_host(value: object) -> bool:
+    return isinstance(value, _native.Array) and value.queue is None
 
 
 class Launchable(Closable):
@@ -47,10 +51,9 @@ class Launchable(Closable):
         With a host array, it returns when the results are back. Otherwise it returns once queued, in the order of
         PyTorch's or CuPy's current stream, and a fault shows at the next wait.
         """
-        values = [each if type(each) in PLAIN else value_of(each) for each in arguments]
         shape = cover, grid, block, shared_bytes
-        if not (self._only_queues and _native.launch_if_plain(self._handle, values, shape, queue and queue._handle)):
-            self._run(_native.launch, values, shape, queue, 0)
+        if not (self._only_queues and _native.launch_if_plain(self._handle, arguments, shape, queue and queue._handle)):
+            self._run(_native.launch, arguments, shape, queue, 0)
 
     def launch_async(
         self,
@@ -64,9 +67,9 @@ class Launchable(Closable):
         """As launch, but it returns once queued. Leave host arrays alone until a wait for the queue it gives."""
         values = [value_of(each) for each in arguments]
         chosen = self._queue_of(values, queue)
-        if chosen is not None and chosen.device.is_gpu:
+        if chosen is not None and chosen.device.is_gpu and any(_is_on_host(each) for each in values):
             chosen._owed[object()] = values
-        self._run(_native.launch, values, (cover, grid, block, shared_bytes), queue, ASYNC)
+        self._run(_native.launch, arguments, (cover, grid, block, shared_bytes), queue, ASYNC, values)
         assert chosen is not None, "the library refuses a kernel with no device"
         return chosen
 
@@ -75,14 +78,22 @@ class Launchable(Closable):
         return queue or next(queues, None if self.device is None else self.device.queue)
 
     def _run(
-        self, launch: Callable[..., Result], values: list[Any], shape: _Shape, queue: Queue | None, flags: int
+        self,
+        launch: Callable[..., Result],
+        arguments: tuple[Any, ...],
+        shape: _Shape,
+        queue: Queue | None,
+        flags: int,
+        values: list[Any] | None = None,
     ) -> Result:
         handle, queue_handle = self._handle, queue and queue._handle
+        values = values or [value_of(each) for each in arguments]
         foreign = [each for each in values if isinstance(each, _native.Array) and each.is_foreign]
         # With a queue given, the library leaves what is only read to the caller's events.
         others = {each.queue for each in foreign if each.queue.device == queue.device} - {queue} if queue else ()
 
-        def run() -> Result:
+        # It holds the arguments, since after Ctrl-C it outlives this call.
+        def run(_: object = arguments) -> Result:
             for other in others:
                 _native.queue_after(queue_handle, other.record()._handle)
             result = launch(handle, values, shape, queue_handle, flags)

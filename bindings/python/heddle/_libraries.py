@@ -112,8 +112,31 @@ class Library:
         return Buffer(_borrow(facts["owner"], queue, dtype, math.prod(shape), *place), shape, dtype)
 
 
-class Torch(Library):
+class _OnStreams(Library):
+    """A library that uses and frees a GPU's memory in the order of its current stream."""
+
+    _MOST_REMEMBERED = 256
+
     def __init__(self) -> None:
+        # Arguments by all that describes them, since a program launches on the same few again and again.
+        self._known: dict[object, _native.Array] = {}
+
+    def _on_gpu(self, array: Any, owner: object) -> _native.Array:
+        raise NotImplementedError
+
+    def _remember(self, key: object, array: Any) -> _native.Array:
+        # It keeps no owner alive, as the launch's own arguments do.
+        made = self._on_gpu(array, None)
+        if len(self._known) >= self._MOST_REMEMBERED:
+            self._known.clear()
+        if not made.needs_wait:
+            self._known[key] = made
+        return made
+
+
+class Torch(_OnStreams):
+    def __init__(self) -> None:
+        super().__init__()
         self._torch = torch = sys.modules["torch"]
         names = [*TYPE_NAMES.values(), "complex64", "complex128"]
         self._dtypes = {getattr(torch, name): _dtypes.dtype_of(name) for name in names if hasattr(torch, name)}
@@ -125,23 +148,33 @@ class Torch(Library):
 
     def lend(self, array: Any) -> Lent:
         if array.is_cuda:
-            return Buffer(self.argument(array), tuple(array.shape), self._dtype(array))
+            return Buffer(self._on_gpu(array, array), tuple(array.shape), self._dtype(array))
         dtype, plain = self._dtype(array), array.detach()
         host: NDArray[Any] = (plain.view(self._torch.int16) if dtype == _dtypes.BFLOAT16 else plain).numpy().view(dtype)
         # Autograd would not learn of a write.
         host.flags.writeable = not array.requires_grad
         return host
 
+    @staticmethod
+    def _is_plain(tensor: Any) -> bool:
+        return bool(tensor.is_contiguous() and not tensor.is_neg() and not tensor.is_conj())
+
     def argument(self, array: Any) -> _native.Array:
         if not array.is_cuda:
             return super().argument(array)
+        # As Triton asks. torch.cuda.current_stream takes as long as a launch.
+        stream = self._torch._C._cuda_getCurrentRawStream(index := array.get_device())
+        key = array.data_ptr(), array.numel(), array.dtype, array.requires_grad, self._is_plain(array), index, stream
+        return self._known.get(key) or self._remember(key, array)
+
+    def _on_gpu(self, array: Any, owner: object) -> _native.Array:
         index = array.get_device()
         stream = self._torch.cuda.current_stream(index)
         # An external stream has its address for an id. PyTorch never destroys the others.
         address = stream.cuda_stream
         queue = _streams.queue_on(index, address, None if stream.stream_id == address else stream)
-        is_plain = array.is_contiguous() and not array.is_neg() and not array.is_conj()
-        return _borrow(array, queue, self._dtype(array), array.numel(), array.data_ptr(), array.requires_grad, is_plain)
+        place = array.data_ptr(), array.requires_grad, self._is_plain(array)
+        return _borrow(owner, queue, self._dtype(array), array.numel(), *place)
 
     def contiguous(self, array: Any) -> Any:
         return array.detach().resolve_neg().contiguous()
@@ -153,19 +186,25 @@ class Torch(Library):
         return self._torch.tensor(host, device=like.device)
 
 
-class CuPy(Library):
+class CuPy(_OnStreams):
     def __init__(self) -> None:
+        super().__init__()
         self._cupy = sys.modules["cupy"]
         self._current_stream = self._cupy.cuda.get_current_stream
 
     def lend(self, array: Any) -> Lent:
-        return Buffer(self.argument(array), array.shape, array.dtype)
+        return Buffer(self._on_gpu(array, array), array.shape, array.dtype)
 
     def argument(self, array: Any) -> _native.Array:
+        index = (memory := array.data).device_id
+        key = memory.ptr, array.size, array.dtype, array._c_contiguous, index, self._current_stream(index).ptr
+        return self._known.get(key) or self._remember(key, array)
+
+    def _on_gpu(self, array: Any, owner: object) -> _native.Array:
         memory = array.data
         stream = self._current_stream(index := memory.device_id)
         queue = _streams.queue_on(index, stream.ptr, stream if type(stream) is self._cupy.cuda.Stream else None)
-        return _borrow(array, queue, array.dtype, array.size, memory.ptr, False, array.flags.c_contiguous)
+        return _borrow(owner, queue, array.dtype, array.size, memory.ptr, False, array.flags.c_contiguous)
 
     def contiguous(self, array: Any) -> Any:
         with array.device:

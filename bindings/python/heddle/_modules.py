@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 from heddle import _native
-from heddle._arguments import value_of
 from heddle._calls import TYPE_NAMES, Closable, FilePath, interruptibly, several
 from heddle._devices import Device, Where, device_for
 from heddle._errors import ArgumentError
@@ -100,8 +99,7 @@ class Kernel(Launchable):
         shared_bytes: int = 0,
     ) -> None:
         """Checks a launch and makes the CPU's machine code for its block, but runs nothing."""
-        values = [value_of(each) for each in arguments]
-        self._run(_native.launch, values, (cover, grid, block, shared_bytes), None, PREPARE)
+        self._run(_native.launch, arguments, (cover, grid, block, shared_bytes), None, PREPARE)
 
 
 class Module(Closable):

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from heddle import _native
-from heddle._arguments import value_of
 from heddle._calls import interruptibly, several
 from heddle._devices import Where, device_for
 from heddle._launches import PREPARE, Extent, Launchable
@@ -75,8 +74,9 @@ class Tunable(Launchable):
         queue: Queue | None = None,
     ) -> Choice:
         """What such a launch takes. It tunes if need be, and leaves the arrays as they are."""
-        values = [value_of(each) for each in arguments]
-        return choice_in(self._run(_native.tunable_launch, values, (cover, grid, block, shared_bytes), queue, PREPARE))
+        return choice_in(
+            self._run(_native.tunable_launch, arguments, (cover, grid, block, shared_bytes), queue, PREPARE)
+        )
 
     @property
     def sample(self) -> Kernel:

@@ -41,7 +41,7 @@ Array* buffer_array(nb::object buffer, nb::object queue, const Array* like) {
     return made.release();
 }
 
-/// It keeps the GIL, since this is a part of each launch, and neither wrapping nor releasing waits for anything.
+/// It keeps the GIL, since neither wrapping nor releasing waits for anything.
 Array* foreign_array(nb::object owner, nb::object queue, heddle_type type, std::uint64_t element_size,
                      std::uint64_t count, std::uint64_t address, bool is_read_only, bool is_contiguous) {
     auto made = std::make_unique<Array>();
@@ -97,7 +97,8 @@ void bind_arrays(nb::module_& module) {
                      [](const Array& self) { return (self.array.flags & HEDDLE_ARRAY_READ_ONLY) != 0; });
     module.def("host_array", host_array);
     module.def("buffer_array", buffer_array, nb::arg(), nb::arg(), nb::arg().none());
-    module.def("foreign_array", foreign_array);
+    const nb::arg any;
+    module.def("foreign_array", foreign_array, nb::arg().none(), any, any, any, any, any, any, any);
     module.def("read_dlpack", read_dlpack);
     module.def("offer_dlpack", offer_dlpack);
 }

@@ -25,6 +25,27 @@ void read_extent(nb::handle given, const char* what, std::span<std::uint64_t, 3>
     }
 }
 
+/// As value_of() in _arguments.py, but with no step through Python for a number or for a type that has come before.
+struct ArgumentReaders {
+    nb::handle by_type;
+    nb::handle general;
+
+    nb::list read(const nb::tuple& arguments) const {
+        nb::list values;
+        for (const nb::handle given : arguments) {
+            if (PyFloat_CheckExact(given.ptr()) != 0 || PyLong_CheckExact(given.ptr()) != 0) {
+                values.append(given);
+            } else {
+                const nb::handle known = PyDict_GetItem(by_type.ptr(), given.type().ptr());
+                values.append((known.is_valid() ? known : general)(given));
+            }
+        }
+        return values;
+    }
+};
+
+ArgumentReaders readers;
+
 struct Launch {
     heddle_launch_options options = blank<heddle_launch_options>();
     std::vector<heddle_value> values;
@@ -97,9 +118,10 @@ void wait_for(nb::handle given) {
 void bind_launches(nb::module_& module) {
     const auto launch = [](nb::handle kernel, const nb::list& arguments, const nb::tuple& shape, nb::handle queue,
                            std::uint32_t flags) { Launch(arguments, shape, queue, flags).run(kernel); };
-    const auto launch_if_plain = [](nb::handle kernel, const nb::list& arguments, const nb::tuple& shape,
+    const auto launch_if_plain = [](nb::handle kernel, const nb::tuple& arguments, const nb::tuple& shape,
                                     nb::handle queue) {
-        const Launch asked(arguments, shape, queue, 0);
+        const nb::list values = readers.read(arguments);
+        const Launch asked(values, shape, queue, 0);
         if (asked.is_plain) {
             asked.run(kernel);
         }
@@ -115,6 +137,8 @@ void bind_launches(nb::module_& module) {
     module.def("launch", launch, any, any, any, nb::arg().none(), any);
     module.def("launch_if_plain", launch_if_plain, any, any, any, nb::arg().none());
     module.def("tunable_launch", choose, any, any, any, nb::arg().none(), any);
+    module.def("read_arguments_with",
+               [](nb::handle by_type, nb::handle general) { readers = {by_type.inc_ref(), general.inc_ref()}; });
     module.def("event_wait", wait_for);
 }
 

@@ -46,13 +46,20 @@ struct BandView {
     double greatest;
     Stored type;
 
-    /// In the data's units, or NaN if the cell is not valid.
+    /// In the data's units, or NaN if it is not valid. The mask plays no part.
+    template <class Cell>
+    HEDDLE_SHARED double value_of(Cell stored) const {
+        const double value = (static_cast<double>(stored) * scale) + offset;
+        const bool is_admitted = validity.admits(key_of(stored));
+        const bool is_above = value >= least;
+        const bool is_below = value <= greatest;
+        return is_admitted & is_above & is_below ? value : not_a_number();
+    }
+
     template <class Cell>
     HEDDLE_SHARED double at(uint64_t cell) const {
-        const Cell stored = static_cast<const Cell*>(values)[cell * stride];
-        const double value = (static_cast<double>(stored) * scale) + offset;
-        const bool is_valid = validity.admits(key_of(stored)) && (mask == nullptr || mask[cell] != 0);
-        return is_valid && value >= least && value <= greatest ? value : not_a_number();
+        const double value = value_of(static_cast<const Cell*>(values)[cell * stride]);
+        return mask == nullptr || mask[cell] != 0 ? value : not_a_number();
     }
 };
 

@@ -47,17 +47,7 @@ std::vector<BandView> bands_of(const Stack& stack, std::uint64_t first = 0);
 BandView weights_of(const Stack& stack, std::uint64_t first = 0);
 
 /// Writes `count` rows from cell `first` on, in the data's units, on this thread. A value that is not valid is NaN.
-template <class Value>
-void read_rows(std::span<const BandView> bands, std::uint64_t first, std::uint64_t count, Value* rows) {
-    for (BandView band : bands) {  // A copy, which no store can change.
-
-        with_stored(band.type, [&]<class Cell>(Cell) {
-            for (std::uint64_t cell = 0; cell < count; ++cell) {
-                rows[cell * bands.size()] = static_cast<Value>(band.at<Cell>(first + cell));
-            }
-        });
-        ++rows;
-    }
-}
+void read_rows(std::span<const BandView> bands, std::uint64_t first, std::uint64_t count, float* rows);
+void read_rows(std::span<const BandView> bands, std::uint64_t first, std::uint64_t count, double* rows);
 
 }  // namespace heddle::algorithms

@@ -47,18 +47,21 @@ struct BandView {
     Stored type;
 
     /// In the data's units, or NaN if it is not valid. The mask plays no part.
-    template <class Cell>
-    HEDDLE_SHARED double value_of(Cell stored) const {
+    template <class Value, class Cell>
+    HEDDLE_SHARED Value value_of(Cell stored) const {
         const double value = (static_cast<double>(stored) * scale) + offset;
         const bool is_admitted = validity.admits(key_of(stored));
         const bool is_above = value >= least;
         const bool is_below = value <= greatest;
-        return is_admitted & is_above & is_below ? value : not_a_number();
+        // A choice between two reals would stay a branch, and stop the vectoriser.
+        const auto nan = same_bits<KeyOf<Value>>(static_cast<Value>(not_a_number()));
+        const bool is_valid = is_admitted & is_above & is_below;
+        return same_bits<Value>(same_bits<KeyOf<Value>>(static_cast<Value>(value)) | (is_valid ? 0 : nan));
     }
 
     template <class Cell>
     HEDDLE_SHARED double at(uint64_t cell) const {
-        const double value = value_of(static_cast<const Cell*>(values)[cell * stride]);
+        const double value = value_of<double>(static_cast<const Cell*>(values)[cell * stride]);
         return mask == nullptr || mask[cell] != 0 ? value : not_a_number();
     }
 };

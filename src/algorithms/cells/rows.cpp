@@ -24,7 +24,7 @@ void read_column(const BandView band, std::uint64_t start, std::uint64_t count, 
             stored = gathered.data();
         }
         for (std::uint64_t cell = 0; cell < length; ++cell) {
-            column[cell] = static_cast<Value>(band.value_of(stored[cell]));
+            column[cell] = band.value_of<Value>(stored[cell]);
         }
         for (std::uint64_t cell = 0; band.mask != nullptr && cell < length; ++cell) {
             column[cell] = band.mask[first + cell] != 0 ? column[cell] : static_cast<Value>(not_a_number());

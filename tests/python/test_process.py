@@ -246,3 +246,17 @@ def test_many_calls_leak_nothing():
         print(peak_after(40_000) - before)
     """
     assert int(child(program)) < 1000
+
+
+def test_a_destructor_may_launch_while_python_ends():
+    program = """
+        class Last:
+            saxpy, y = heddle.compile_file(KERNELS, "cpu").kernel("saxpy"), np.float32([1])
+            def run(self, cover=1000):
+                self.saxpy.launch(2, self.y, self.y, 1, cover=cover)
+                print(self.y[0])
+            __del__ = run
+        last = Last()
+        last.run(1)
+    """
+    assert child(program).split() == ["3.0", "9.0"]

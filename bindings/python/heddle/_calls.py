@@ -116,6 +116,9 @@ def interruptibly(call: Callable[[], Result], is_brief: bool = False) -> Result:
     """For a call that cannot be cancelled. After Ctrl-C it runs on, and even a brief one may be behind it."""
     if (is_brief and not _Errand.abandoned) or threading.current_thread() is not threading.main_thread():
         return call()
+    # An ending Python would wait for ever for a new thread.
+    if sys.is_finalizing():
+        return call()
     result: Result = _Errand(call).finish()
     return result
 

@@ -1,4 +1,6 @@
 import pickle
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import heddle
 import numpy as np
@@ -178,3 +180,28 @@ def test_zones():
     )
     with refused("shape"):
         statistics.add(np.ones((4, 3)), simple)
+
+
+def test_a_thread_that_outlives_its_pass_is_refused():
+    started, ended = threading.Event(), threading.Event()
+    late = []
+
+    class Slow:
+        def __array__(self, dtype=None, copy=None):
+            started.set()
+            ended.wait()
+            return np.ones(3)
+
+    def add_all(feed):
+        late.append(pool.submit(feed.add, Slow(), 0))
+        started.wait()
+        raise KeyError
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            with pytest.raises(KeyError):
+                heddle.kmeans_chunks(add_all, np.ones(3), 3, 1)
+        finally:
+            ended.set()
+        with refused("closed"):
+            late[0].result()

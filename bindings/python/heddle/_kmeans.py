@@ -1,5 +1,6 @@
 """Fitting k-means, to whole arrays and to chunks."""
 
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -100,23 +101,34 @@ def kmeans(
 
 
 class Feed(Closable):
-    """Takes the cells of one pass. It lives until the function that was given it returns."""
+    """Takes the cells of one pass. Any thread may use it, until the function that was given it returns."""
 
     def __init__(self, handle: object) -> None:
         self._handle = handle
+        self._in_use = threading.Lock()
+
+    def close(self) -> None:
+        """Waits for another thread's call, since the library frees the feed when its pass ends."""
+        super().close()
+        with self._in_use:
+            pass
+
+    def _call(self, function: Any, *arguments: object) -> Any:
+        with self._in_use:
+            return function(self._handle, *arguments)
 
     def add(self, chunk: Any, first_cell: int, *, weights: Any = None) -> None:
         """Adds an array or layers, as the cells from that index on. It returns when they may be reused."""
-        _native.feed_add(self._handle, stack_of(chunk, weights).for_library(), first_cell)
+        self._call(_native.feed_add, stack_of(chunk, weights).for_library(), first_cell)
 
     @property
     def encoded_pass(self) -> bytes:
         """For run_pass, in a process that has the same release."""
-        return bytes(_native.feed_get_pass(self._handle))
+        return bytes(self._call(_native.feed_get_pass))
 
     def add_summary(self, summary: bytes) -> None:
         """Adds the cells that it stands for."""
-        _native.feed_add_summary(self._handle, bytes(summary), len(summary))
+        self._call(_native.feed_add_summary, bytes(summary), len(summary))
 
 
 def fit_chunks(

@@ -1,4 +1,5 @@
 import array
+import copy
 import ctypes
 import gc
 import threading
@@ -200,3 +201,25 @@ def test_a_buffer_of_another_device_is_named():
     gpu, cpu = heddle.Device("gpu"), heddle.Device("cpu")
     with refused("gpu:0", "cpu"):
         gpu.compile("__global__ void f(int*) {}").kernel("f").launch(cpu.buffer(1, "i4"), **ONE)
+
+
+def test_an_array_that_only_gives_copies_is_only_read(module):
+    class InAFile:
+        def __array__(self, dtype=None, copy=None):
+            return np.float32([1])
+
+    y = np.float32([1])
+    module.kernel("saxpy").launch(2, InAFile(), y, 1, **ONE)
+    assert y[0] == 3
+    with refused("(y)", "read-only"):
+        module.kernel("saxpy").launch(2, y, InAFile(), 1, **ONE)
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_of_a_buffer_has_its_own_memory(device, duplicate):
+    buffer = device.upload(np.int32([[1, 2]]))
+    other = duplicate(buffer)
+    buffer.fill(0)
+    assert other.download().tolist() == [[1, 2]]
+    with refused("NumPy array", "list"):
+        other.download([0, 0])

@@ -48,7 +48,13 @@ def on_host(array: Any, what: str) -> NDArray[Any]:
 def as_it_is(array: Any, what: str) -> _native.Array:
     """For one that is written."""
     lent = unmasked(lend(array), what)
-    return lent._handle if isinstance(lent, Buffer) else _dtypes.host_array(lent)
+    if isinstance(lent, Buffer):
+        return lent._handle
+    # Some arrays, such as those in files, give a new copy each time, in which a write would be lost.
+    if lent is not array and lent.size and lent.flags.writeable and not np.may_share_memory(lent, lend(array)):
+        lent = lent.view()
+        lent.flags.writeable = False
+    return _dtypes.host_array(lent)
 
 
 def readable(array: Any, types: frozenset[np.dtype[Any]] = CELL_TYPES) -> _native.Array:

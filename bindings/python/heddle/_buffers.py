@@ -84,6 +84,12 @@ class Buffer(Closable):
     def __repr__(self) -> str:
         return f"<Buffer of {self.shape} {self.dtype} on {self.queue.device.id}>"
 
+    def __copy__(self) -> Self:
+        return self._copy_of(self.queue, self.download())
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.__copy__()
+
     def __len__(self) -> int:
         return self.shape[0] if self.shape else 1
 
@@ -122,6 +128,8 @@ class Buffer(Closable):
     def download(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
         """Into a new array, or into one of its type and size."""
         host = np.empty(self.shape, self.dtype) if out is None else out
+        if not isinstance(host, np.ndarray):
+            raise ArgumentError(f"A download needs a NumPy array to write into, but got a {type(host).__name__}.")
         self.queue._drain()
         self._copy(_native.buffer_download, self._handle.buffer, host)
         return host

@@ -129,3 +129,40 @@ def test_an_undecoded_raster_is_read_in_its_units():
     model = heddle.KMeans(2).fit(raster := xr.DataArray(np.int16([[0, 2, -1, 16, 18]]), attrs=attributes))
     assert (model.cluster_centers_.tolist(), model.labels_.values.tolist()) == ([[1.5], [9.5]], [[0, 0, -1, 1, 1]])
     assert model.transform(raster).values[0, 0].tolist() == [0.5, 8.5]
+
+
+def test_bands_in_another_order_are_refused(raster):
+    model = heddle.KMeans(3).fit(raster)
+    for method in model.predict, model.transform, model.score, model.clusters_.predict:
+        for swapped in raster[::-1], raster.to_dataset("band")[["dry", "wet", "soil"]]:
+            with refused("order", "wet"):
+                method(swapped)
+    assert model.predict(raster.assign_coords(band=[1, 2, 3])).equals(model.labels_)
+
+
+def test_every_call_matches_rasters_by_dimension(raster):
+    square = raster[0, :, :50]
+    zones = heddle.kmeans(square, 3).labels
+    assert heddle.dot(square, square.T) == heddle.dot(square, square)
+    assert heddle.sum(square, mask=(square > 0).T) == heddle.sum(square, mask=square > 0)
+    statistics = heddle.ZoneStatistics(3)
+    statistics.add(square, zones.T)
+    assert statistics.table().means == pytest.approx(heddle.kmeans(square, 3).centres)
+    with refused("strided"):
+        heddle.kmeans(square, 3, labels=xr.DataArray(np.zeros((50, 50), "i4"), dims=("x", "y")))
+    with refused("labels", "(50, 60)", "(60, 50)"):
+        heddle.kmeans(raster[0], 3, labels=np.zeros((60, 50), "i4"))
+
+
+def test_what_a_file_says_of_a_raster_is_kept(raster):
+    def stored(**attributes):
+        return xr.DataArray(np.int8([1, 2, -9, 9, 10]), attrs=attributes)
+
+    assert heddle.kmeans(stored(missing_value=-9), 2).centres.tolist() == [[1.5], [9.5]]
+    assert heddle.sum(stored(_FillValue=-9)) == 22
+    for wrong in stored(_Unsigned="true"), stored(_FillValue=-9, missing_value=1):
+        with refused("decode_cf"):
+            heddle.kmeans(wrong, 2)
+    zones = heddle.kmeans(raster.to_dataset("band").reset_coords("spatial_ref"), 3).labels
+    assert "spatial_ref" in zones.coords
+    assert (heddle.simplify(xr.decode_cf(zones.to_dataset()).zone) == zones).all()

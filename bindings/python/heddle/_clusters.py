@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heddle import _native
-from heddle._arrays import as_it_is
 from heddle._calls import FilePath, interruptibly
 from heddle._devices import Where, queue_handle_for
+from heddle._errors import ArgumentError
 from heddle._reductions import BRIEF_VALUES, Placement, note_placement
 from heddle._stacks import Stack, stack_of
 
@@ -91,7 +91,14 @@ class Clusters:
         """Each cell's nearest centre, for values as kmeans() takes them. `out` is int32 or uint8."""
         return self._predict(stack_of(values, band_axis=band_axis, nodata=nodata, mask=mask), device, out)
 
+    def _check_bands(self, stack: Stack) -> None:
+        """Other names are allowed, since a model may serve for another year."""
+        names = tuple(stack.band_names or ())
+        if names != self.band_names and sorted(names) == sorted(self.band_names):
+            raise ArgumentError(f"The bands must be in the fit's order, {self.band_names}, but are {names}.")
+
     def _predict(self, stack: Stack, device: Where, out: Any = None) -> Any:
+        self._check_bands(stack)
         if stack.is_lazy:
             from heddle import _dask
 
@@ -99,7 +106,7 @@ class Clusters:
             labels = _dask.map_chunks(functools.partial(model._predict, device=_dask.name_of(device)), stack, out)
             return stack.dress(labels, "zone")
         labels = stack.empty("int32") if out is None else out
-        arguments = queue_handle_for(device), self._handle, stack.for_library(), as_it_is(labels, "The labels")
+        arguments = queue_handle_for(device), self._handle, stack.for_library(), stack.room_in(labels)
         is_brief = math.prod(stack.shape) * self.centres.size < 8 * BRIEF_VALUES
         note_placement(interruptibly(lambda: _native.clusters_predict(*arguments), is_brief))
         return stack.finish_labels(labels) if out is None else out

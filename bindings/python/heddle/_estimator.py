@@ -169,6 +169,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         return self._model()._predict(self._stack_of(X), self.device)
 
     def _map(self, function: Any, stack: Stack, dtype: str, more: int | None, *arguments: object) -> Any:
+        self.clusters_._check_bands(stack)
         if not stack.is_lazy:
             return function(self.clusters_, self.device, *arguments, stack)
         from heddle import _dask

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from heddle import _native
-from heddle._arrays import as_it_is
 from heddle._calls import Closable, Progress, hearing_ctrl_c, interruptibly, number_of, several
 from heddle._clusters import Clusters
 from heddle._devices import Where, queue_handle_for
@@ -72,7 +71,7 @@ def fit(stack: Stack, k: int, labels: Any, device: Where, options: FitOptions) -
         return clusters
     given = _for_library(k, stack, options)
     room = stack.empty("int32") if labels is True else None if labels is False else labels
-    given["labels"] = None if room is None else as_it_is(room, "The labels")
+    given["labels"] = None if room is None else stack.room_in(room)
     clusters = _clusters_in(*_native.kmeans_stack(queue_handle_for(device), stack.for_library(), given))
     clusters.labels = stack.finish_labels(room) if labels is True else room
     return clusters

@@ -1,5 +1,6 @@
 """Dot and the reductions, and where a built-in ran."""
 
+import dataclasses
 import math
 import threading
 from typing import Any, NamedTuple
@@ -42,6 +43,10 @@ def last_placement() -> Placement | None:
 
 def dot(x: Any, y: Any, *, device: Where = None) -> float:
     """Of two float32 or two float64 arrays of one shape, added up in float64. Masked values count as 0."""
+    if is_a(x, "xarray", "DataArray") and is_a(y, "xarray", "DataArray") and set(x.dims) == set(y.dims):
+        from heddle._xarray import on_grid
+
+        y = on_grid(y, x)
     shapes = shape_of(x := bare(x)), shape_of(y := bare(y))
     if shapes[0] != shapes[1] and any(len(shape) > 1 for shape in shapes):
         raise ArgumentError(f"dot needs two arrays of one shape, but got {shapes[0]} and {shapes[1]}.")
@@ -55,7 +60,12 @@ def dot(x: Any, y: Any, *, device: Where = None) -> float:
 
 
 def _reduce(number: int, values: Any, nodata: float | None, mask: Any, device: Where) -> float:
-    layer = Layer(bare(values), nodata=nodata, mask=bare(mask))
+    layer = Layer(values, nodata=nodata, mask=mask)
+    if is_a(values, "xarray", "DataArray"):
+        from heddle._xarray import layer_on
+
+        layer = layer_on(layer, values)
+    layer = dataclasses.replace(layer, values=bare(layer.values), mask=bare(layer.mask))
     arguments = queue_handle_for(device), number, layer._for_library()
     result, placement = interruptibly(lambda: _native.reduce(*arguments), math.prod(layer.shape) < BRIEF_VALUES)
     note_placement(placement)

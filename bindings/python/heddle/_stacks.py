@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from heddle._arrays import bare, is_lazy, lend, readable, unmasked
+from heddle import _native
+from heddle._arrays import as_it_is, bare, is_lazy, lend, readable, unmasked
 from heddle._errors import ArgumentError
 from heddle._libraries import is_a, library_of
 
@@ -106,6 +107,8 @@ class Stack:
     weights: Any = None
     dress: Dress = lambda result, name: result
     band_names: list[str] | None = None
+    align: Callable[[Any], Any] = lambda array: array
+    """Puts the dimensions of another xarray of its cells in their order."""
 
     def __post_init__(self) -> None:
         if not self.layers:
@@ -141,6 +144,12 @@ class Stack:
         """A new array of its cells, where its first layer is."""
         like = self.layers[0].values
         return library_of(like).empty(like, (*self.shape, *more_axes), dtype)
+
+    def room_in(self, labels: Any) -> _native.Array:
+        """An array to write labels into, which has the cells' shape or is flat."""
+        if len(shape_of(labels := self.align(labels))) > 1:
+            _check_shape(labels, self.shape, "The labels")
+        return as_it_is(labels, "The labels")
 
     def finish_labels(self, labels: Any) -> Any:
         if isinstance(labels, np.ndarray) and is_a(self.layers[0].values, "numpy.ma", "MaskedArray"):

@@ -1,6 +1,7 @@
 """Rasters with coordinates."""
 
 import dataclasses
+import functools
 from collections.abc import Hashable, Iterator
 from typing import Any
 
@@ -17,7 +18,8 @@ def _rasters_in(layers: list[Layer]) -> Iterator[Layer]:
     for layer in layers:
         if isinstance(layer.values, xr.Dataset):
             # Those with no dimension describe the others, as a CRS does.
-            yield from (dataclasses.replace(layer, values=each) for each in layer.values.values() if each.dims)
+            rasters = layer.values.set_coords([name for name, each in layer.values.items() if not each.dims])
+            yield from (dataclasses.replace(layer, values=each) for each in rasters.values())
         else:
             yield layer
 
@@ -34,7 +36,7 @@ def _band_dimension(layer: Layer) -> Hashable | None:
     return found
 
 
-def _on_grid(array: Any, grid: xr.DataArray, band: Hashable | None = None) -> Any:
+def on_grid(array: Any, grid: xr.DataArray, band: Hashable | None = None) -> Any:
     if not isinstance(array, xr.DataArray):
         return array
     if set(array.dims) - {band} != set(grid.dims):
@@ -46,17 +48,27 @@ def _on_grid(array: Any, grid: xr.DataArray, band: Hashable | None = None) -> An
     return array.transpose(*grid.dims, ...) if array.dims[-1] == band else array.transpose(..., *grid.dims)
 
 
-def _layer_on(layer: Layer, grid: xr.DataArray) -> Layer:
-    band = _band_dimension(layer)
-    raster = _on_grid(layer.values, grid, band)
+def _nodata_in(facts: dict[Any, Any]) -> float | None:
+    marks = [facts[name] for name in ("_FillValue", "missing_value", "nodata") if facts.get(name) is not None]
+    # NaN is no-data anyway.
+    numbers = {mark for each in marks for mark in np.ravel(each).tolist() if mark == mark}
+    if len(numbers) > 1:
+        raise ArgumentError(f"A raster can have one no-data value, but has {sorted(numbers)}. Use xarray.decode_cf.")
+    return next(iter(numbers), np.nan if marks else None)
+
+
+def layer_on(layer: Layer, grid: xr.DataArray, band: Hashable | None = None) -> Layer:
+    raster = on_grid(layer.values, grid, band)
     # A raster that xarray has not decoded still has these.
     facts = raster.attrs
+    if str(facts.get("_Unsigned")).lower() == {"i": "true", "u": "false"}.get(raster.dtype.kind):
+        raise ArgumentError(f"_Unsigned says that the raster is not {raster.dtype}. Use xarray.decode_cf.")
     scale, offset = float(facts.get("scale_factor", 1)), float(facts.get("add_offset", 0))
     return Layer(
         raster,
         band_axis=None if band is None else raster.get_axis_num(band),
-        nodata=facts.get("_FillValue", facts.get("nodata")) if layer.nodata is None else layer.nodata,
-        mask=_on_grid(layer.mask, grid),
+        nodata=_nodata_in(facts) if layer.nodata is None else layer.nodata,
+        mask=on_grid(layer.mask, grid),
         scale=scale * layer.scale,
         offset=offset * layer.scale + layer.offset,
     )
@@ -91,6 +103,7 @@ def stack_of_rasters(given: list[Layer], weights: Any) -> Stack:
             raster.attrs["_FillValue"] = result.dtype.type(255 if result.dtype == np.uint8 else -1)
         return raster
 
-    placed = [_layer_on(layer, grid) if isinstance(layer.values, xr.DataArray) else layer for layer in layers]
+    placed = [layer_on(it, grid, _band_dimension(it)) if isinstance(it.values, xr.DataArray) else it for it in layers]
     names = [name for layer in layers for name in _names_in(layer)]
-    return Stack([plain_layer(layer) for layer in placed], plain(_on_grid(weights, grid)), dress, names)
+    align = functools.partial(on_grid, grid=grid)
+    return Stack([plain_layer(layer) for layer in placed], plain(align(weights)), dress, names, align)

@@ -20,6 +20,9 @@ def _copy_of(labels: Any) -> NDArray[Any]:
     if is_a(labels, "numpy.ma", "MaskedArray"):
         labels = labels.filled(255 if labels.dtype == np.uint8 else -1)
     host = on_host(labels, "A map of labels")
+    # Read back from a file, a map has NaN for no-data.
+    if host.dtype.kind == "f":
+        host = np.where(np.isnan(host), -1, host)
     return host.copy() if host.dtype in (np.uint8, np.int32) else convert(host, np.int32)
 
 
@@ -55,7 +58,8 @@ class ZoneStatistics:
 
     def add(self, values: Any, labels: Any, areas: Any = 1.0) -> None:
         """`values` is an array or layers, as kmeans() takes them. `areas` is one for each cell, or one for all."""
-        stack, zones, cell_areas = stack_of(values), _copy_of(labels), np.asarray(bare(areas), np.float64)
+        stack = stack_of(values)
+        zones, cell_areas = _copy_of(stack.align(labels)), np.asarray(bare(stack.align(areas)), np.float64)
         for what, shape in ("labels", zones.shape), ("areas", cell_areas.shape or stack.shape):
             if shape != stack.shape:
                 raise ArgumentError(f"The {what} must have the cells' shape, {stack.shape}, but have {shape}.")

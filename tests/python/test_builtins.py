@@ -55,6 +55,9 @@ def test_more_than_two_to_the_31_cells(device):
         ([1, 2, np.nan, 9, 10], {}),
         ([1, 2, np.inf, 9, 10], {"method": "lloyd"}),
         ([1, 2, 5, 9, 10], {"mask": [True, True, False, True, True]}),
+        ([1, 2, 5, 9, 10], {"mask": np.int64([1, 1, 0, 1, 1])}),
+        ([1, 2, 5, 9, 10], {"mask": np.ma.array([True] * 5, mask=[0, 0, 1, 0, 0])}),
+        (np.float16([1, 2, -9999, 9, 10]), {"nodata": -9999}),
         (np.array([1, 2, 5, 9, 10], ">i8"), {"nodata": 5}),
         (heddle.Layer(np.uint8([0, 2, 255, 16, 18]), nodata=255, scale=0.5, offset=1), {}),
     ],
@@ -91,6 +94,8 @@ def test_every_layout_and_thread_count_gives_the_same_bytes(device):
         (rows.T.reshape(3, 50, 60), 0),
         (np.repeat(rows, 2, axis=0)[::2], -1),
         ([heddle.Layer(rows[:, :2], band_axis=1), rows[:, 2]], None),
+        (list(rows.T), None),
+        (list(rows), 1),
         (device.upload(rows), 1),
     ]:
         zones = heddle.kmeans(values, 5, band_axis=axis, device=device)
@@ -101,6 +106,7 @@ def test_every_layout_and_thread_count_gives_the_same_bytes(device):
 def test_a_masked_array_gives_masked_labels():
     rows = np.ma.masked_equal([[1, 1], [2, 0], [9, 9]], 0)
     assert heddle.kmeans(rows, 2, band_axis=1).labels.tolist() == [0, None, 1]
+    assert heddle.kmeans([rows.data[:, 0], rows[:, 1]], 2, band_axis=0).labels.tolist() == [0, None, 1]
 
 
 @pytest.mark.parametrize(
@@ -112,6 +118,7 @@ def test_a_masked_array_gives_masked_labels():
         ({"method": "best"}, "'optimal'"),
         ({"tol": 0}, "no option tol"),
         ({"init": np.zeros((3, 2))}, "(2, 3)"),
+        ({"init": print}, "function"),
         ({"max_iterations": 0}, "at least one"),
         ({"weights": np.ones(5)}, "shape"),
         ({"band_axis": 3}, "band_axis"),

@@ -4,6 +4,7 @@ import tracemalloc
 
 import dask
 import dask.array as da
+import dask.dataframe as dd
 import heddle
 import numpy as np
 import pytest
@@ -56,6 +57,8 @@ def test_what_cannot_work_is_refused():
         heddle.KMeans(2).fit(lazy[lazy[:, 0] > 0])
     with refused("cannot travel"):
         heddle.KMeans(2, device=heddle.Device("cpu").queue).fit(lazy)
+    with refused("to_dask_array"):
+        heddle.KMeans(2).fit(dd.from_dask_array(lazy))
     with refused("Only k-means"):
         heddle.dot(lazy, lazy)
     with refused("valid cell", kind=heddle.NoDataError):

@@ -166,3 +166,29 @@ def test_what_a_file_says_of_a_raster_is_kept(raster):
     zones = heddle.kmeans(raster.to_dataset("band").reset_coords("spatial_ref"), 3).labels
     assert "spatial_ref" in zones.coords
     assert (heddle.simplify(xr.decode_cf(zones.to_dataset()).zone) == zones).all()
+
+
+def test_a_frames_columns_are_bands_in_their_own_types():
+    wet, dry = np.float32([1, 2, -3.4e38, 5, 9, 10]), pd.array([0, 0, 0, None, 4, 4], "Int64")
+    frame = pd.DataFrame({"wet": wet, "dry": dry})
+    model = heddle.KMeans(2, nodata=-3.4e38).fit(frame)
+    for clusters in model.clusters_, heddle.kmeans(frame, 2, nodata=-3.4e38):
+        assert (clusters.centres.tolist(), clusters.band_names) == ([[1.5, 0], [9.5, 4]], ("wet", "dry"))
+    assert model.score(frame) == -1
+    assert facts(heddle.kmeans(pd.DataFrame(blobs()), 3)) == facts(heddle.kmeans(blobs(), 3, band_axis=1))
+
+
+def test_one_weight_for_all_cells(raster):
+    for given in blobs(), raster, raster.to_dataset("band"), raster.chunk(y=20):
+        model = heddle.KMeans(3).fit(given, sample_weight=2)
+        assert model.inertia_ == pytest.approx(-2 * model.score(given))
+
+
+def test_the_habits_of_scikit_learns_users():
+    rows = blobs(bands=1)
+    model = heddle.KMeans(3, n_init="auto", random_state=0).fit(rows)
+    assert model.clusters_.method == "optimal"
+    with refused("masked"):
+        model.score(rows, sample_weight=np.ma.masked_less(np.arange(3000), 9))
+    with refused("Transpose"):
+        heddle.KMeans(3, band_axis=0).fit(blobs().T)

@@ -76,6 +76,10 @@ def _strips(stack: Stack) -> list[Any]:
     return _cut(stack, (heights, *(-1 for _ in across)))
 
 
+def full(stack: Stack, value: float) -> Any:
+    return da.full(stack.shape, value, chunks=_cell_chunks(stack))
+
+
 def _summarise(form: _Form, device: str | None, encoded_pass: bytes, first_cell: int, *arrays: Any) -> bytes:
     return summary_of(encoded_pass, form.with_arrays(*arrays), first_cell, device)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from heddle._arrays import unmasked
 from heddle._buffers import Buffer
 from heddle._clusters import Clusters
 from heddle._devices import Where
@@ -71,7 +72,7 @@ def costs(clusters: Clusters, device: Where, stack: Stack) -> Any:
     like = np.empty(0) if isinstance(like, Buffer) else like
     library = library_of(like)
     table = library.empty(like, (math.prod(stack.shape),), "float64")
-    weights = None if stack.weights is None else _usable(stack.weights).reshape(-1)
+    weights = None if stack.weights is None else _usable(unmasked(stack.weights, "The weights")).reshape(-1)
     if isinstance(weights, np.ndarray):
         weights = library.place(like, weights)
     for cells, labels, squares in _blocks(clusters, stack, device):

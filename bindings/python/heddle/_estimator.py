@@ -1,5 +1,6 @@
 """K-means as scikit-learn has it."""
 
+import dataclasses
 import functools
 import numbers
 from typing import Any, Literal, Self
@@ -20,15 +21,25 @@ from heddle._libraries import is_a
 from heddle._stacks import Stack, plain, stack_of
 
 # What scikit-learn converts anything else to comes first.
-_KEPT_TYPES = [np.dtype(np.float64), *CELL_TYPES]
+_KEPT_TYPES = [np.dtype(np.float64), np.dtype(np.float16), *CELL_TYPES]
 
 
 def _is_for_scikit_learn(array: object) -> bool:
     """Whether it can check the array with no loss and no copy."""
     if isinstance(array, np.ndarray):
         return not is_a(array, "numpy.ma", "MaskedArray")
+    if is_a(array, "dask.dataframe", "DataFrame"):
+        return False
     has_protocol = any(hasattr(type(array), name) for name in ("__dlpack__", "__cuda_array_interface__"))
     return not (has_protocol or is_lazy(array) or "__cuda_array_interface__" in getattr(array, "__dict__", ()))
+
+
+def _with_one_weight(stack: Stack, weight: float) -> Stack:
+    if not stack.is_lazy:
+        return dataclasses.replace(stack, weights=np.full(stack.shape, weight))
+    from heddle import _dask
+
+    return dataclasses.replace(stack, weights=_dask.full(stack, weight))
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator):  # type: ignore[misc]
@@ -43,10 +54,10 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         With fewer distinct rows there are fewer clusters, and a Notice says so.
     init : "auto", "k-means++", "even" or an array of centres
         "auto" finds the global optimum of one feature, and otherwise is k-means++.
-    n_init : int
-        So many fits from k-means++, of which the best is kept.
+    n_init : int or "auto"
+        So many fits from k-means++, of which the best is kept. "auto" is 1.
     max_iter : int or None
-        Of Lloyd's algorithm. None is 300.
+        Of Lloyd's algorithm. None is 300. With a number, one feature gets Lloyd's algorithm too.
     precision : float
         0 runs until no label changes. Otherwise it also stops once the centres move by at most this share of their
         magnitudes, which depends on the data's offset.
@@ -77,7 +88,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         n_clusters: int = 8,
         *,
         init: Literal["auto", "k-means++", "even"] | ArrayLike = "auto",
-        n_init: int = 1,
+        n_init: int | Literal["auto"] = 1,
         max_iter: int | None = None,
         precision: float = 0.0,
         random_state: int | np.random.RandomState | None = None,
@@ -109,14 +120,18 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _stack_of(self, X: Any, weights: Any = None, *, is_fit: bool = False) -> Stack:
         if isinstance(weights, numbers.Real):
-            weights = np.full(stack_of(X, band_axis=-1).shape, weights)
-        elif weights is not None and _is_for_scikit_learn(weights) and not is_a(weights, "xarray", "DataArray"):
+            return _with_one_weight(self._stack_of(X, is_fit=is_fit), float(weights))
+        if weights is not None and _is_for_scikit_learn(weights) and not is_a(weights, "xarray", "DataArray"):
             weights = check_array(weights, dtype=_KEPT_TYPES, ensure_2d=False, ensure_all_finite=False, allow_nd=True)
         if is_a(X, "xarray", "DataArray") or is_a(X, "xarray", "Dataset"):
             stack = stack_of(X, weights, band_axis=self.band_axis, nodata=self.nodata)
+        elif isinstance(self.band_axis, int) and self.band_axis not in (1, -1):
+            raise ArgumentError(f"A table's features are its columns, but band_axis is {self.band_axis}. Transpose it.")
         elif _is_for_scikit_learn(X):
-            X = validate_data(self, X, reset=is_fit, dtype=_KEPT_TYPES, ensure_all_finite=False)
-            return stack_of(X, weights, band_axis=-1, nodata=self.nodata)
+            rows = validate_data(self, X, reset=is_fit, dtype=_KEPT_TYPES, ensure_all_finite=False)
+            # No-data is compared in each column's own type.
+            keeps_types = self.nodata is not None and is_a(X, "pandas", "DataFrame")
+            return stack_of(X if keeps_types else rows, weights, band_axis=-1, nodata=self.nodata)
         else:
             if (X := plain(X)).ndim != 2:
                 raise ArgumentError(
@@ -128,7 +143,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _seed(self, stack: Stack) -> int:
         # To the library a seed asks for k-means++, but here it is often set by habit.
-        asks_for_draws = self.n_init != 1 or (isinstance(self.init, str) and self.init == "k-means++")
+        asks_for_draws = self.n_init not in (1, "auto") or (isinstance(self.init, str) and self.init == "k-means++")
         if self.random_state is None or not (asks_for_draws or stack.bands > 1 or stack.weights is not None):
             return 0
         if isinstance(self.random_state, numbers.Integral):
@@ -142,7 +157,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
             "method": self.method,
             "init": self.init,
             "seed": self._seed(stack),
-            "restarts": self.n_init,
+            "restarts": 1 if self.n_init == "auto" else self.n_init,
             "max_iterations": self.max_iter,
             "precision": self.precision,
             "standardize": self.standardize,
@@ -180,7 +195,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
     def transform(self, X: Any) -> Any:
         """Each row's distance from each centre, and NaN for no-data."""
         k, stack = len(self._model()), self._stack_of(X)
-        dtype = "float32" if str(stack.layers[0].values.dtype).endswith("float32") else "float64"
+        dtype = "float32" if all(str(it.values.dtype).endswith("float32") for it in stack.layers) else "float64"
         return stack.dress(self._map(_distances.distances, stack, dtype, k, dtype), "distance")
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:

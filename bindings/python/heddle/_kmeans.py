@@ -49,6 +49,8 @@ def _for_library(k: int, stack: Stack, options: FitOptions) -> dict[str, Any]:
     if isinstance(init, str):
         given["start"] = number_of("init", init, {"auto": 0, "even": 1, "k-means++": 2})
         return given
+    if callable(init):
+        raise ArgumentError("init must be a name or an array of centres, but is a function. Pass what it gives.")
     centres = np.asarray(init.tolist() if hasattr(init, "tolist") else init, np.float64)
     if centres.shape != (k, stack.bands) and (stack.bands > 1 or centres.shape != (k,)):
         raise ArgumentError(f"init must have the shape {(k, stack.bands)}, but has {centres.shape}.")
@@ -91,8 +93,8 @@ def kmeans(
 ) -> Clusters:
     """Finds k clusters, with the same bytes on every device.
 
-    `values` is an array of any library, a Layer, or a list of Layers. An array is one band, whatever its shape, unless
-    `band_axis` is given or it is an xarray with a dimension "band". NaN and masked values are no-data.
+    `values` is an array of any library, a Layer, or a list of those. An array is one band, whatever its shape, unless
+    `band_axis` is given, or it is a DataFrame or an xarray with a dimension "band". NaN and masked values are no-data.
 
     `labels` is False for none, or an int32 or uint8 array to write them into.
     """

@@ -63,15 +63,19 @@ class Layer:
         return 1 if self._axis is None else shape_of(self.values)[self._axis]
 
     def _valid_cells(self) -> Any:
-        if self.mask is not None:
-            _check_shape(self.mask, self.shape, "A mask")
+        if (mask := self.mask) is not None:
+            _check_shape(mask, self.shape, "A mask")
+        if is_a(mask, "numpy.ma", "MaskedArray"):
+            mask = mask.filled(False)
+        if isinstance(mask, np.ndarray) and mask.dtype.kind in "iu" and mask.dtype not in _MASK_TYPES:
+            mask = mask != 0
         if not is_a(self.values, "numpy.ma", "MaskedArray"):
-            return self.mask
+            return mask
         masked = np.ma.getmask(self.values)
         if masked is np.ma.nomask:
-            return self.mask
+            return mask
         valid = ~(masked if self._axis is None else masked.any(self._axis))
-        return valid if self.mask is None else valid & np.asarray(self.mask, bool)
+        return valid if mask is None else valid & np.asarray(mask, bool)
 
     def _for_library(self) -> dict[str, Any]:
         values, axis, mask = self.values, self._axis, self._valid_cells()
@@ -84,6 +88,10 @@ class Layer:
         nodata = self.nodata
         if nodata is None and mask is None and is_a(values, "numpy.ma", "MaskedArray"):
             nodata = math.nan
+        # The library would compare it in float64, which these cells become.
+        if nodata is not None and isinstance(values, np.ndarray) and values.dtype.name == "float16":
+            with np.errstate(over="ignore"):
+                nodata = float(np.float16(nodata))
         return {
             "values": readable(values),
             "mask": None if mask is None else readable(mask, _MASK_TYPES),
@@ -163,12 +171,38 @@ def plain(array: Any) -> Any:
     array = bare(array)
     if array is None or is_lazy(array) or is_a(array, "torch", "Tensor") or is_a(array, "cupy", "ndarray"):
         return array
+    if isinstance(array, list | tuple) and any(is_a(each, "numpy.ma", "MaskedArray") for each in array[:4096]):
+        return np.ma.stack(array)
+    if is_a(array, "dask.dataframe", "DataFrame") or is_a(array, "dask.dataframe", "Series"):
+        raise ArgumentError(
+            "K-means takes Dask's arrays, not its frames. Pass the frame's to_dask_array(lengths=True)."
+        )
     return lend(array)
 
 
+def _is_layers(values: Any, band_axis: object) -> bool:
+    """With an axis of bands, a list of arrays is one array, as in NumPy."""
+    if not isinstance(values, list | tuple):
+        return False
+    return any(isinstance(it, Layer) or (band_axis is None and getattr(it, "ndim", 0) > 0) for it in values[:4096])
+
+
+def _is_table(layer: Layer) -> bool:
+    return is_a(layer.values, "pandas", "DataFrame") and layer.band_axis in (None, 1, -1)
+
+
+def _columns_in(layer: Layer) -> list[Layer]:
+    """Columns of several types stay apart, so that each meets no-data in its own."""
+    types = set(layer.values.dtypes)
+    if len(types) < 2 and all(isinstance(it, np.dtype) and it.kind != "O" for it in types):
+        return [dataclasses.replace(layer, band_axis=-1)]
+    columns = (it if np.asarray(it).dtype.kind != "O" else it.astype("Float64") for _, it in layer.values.items())
+    return [dataclasses.replace(layer, values=column, band_axis=None) for column in columns]
+
+
 def stack_of(values: Any, weights: Any = None, **for_layer: Any) -> Stack:
-    """`values` is an array, an xarray, a Layer or a list of Layers."""
-    is_list = isinstance(values, list | tuple) and any(isinstance(each, Layer) for each in values[:4096])
+    """`values` is an array, a DataFrame, an xarray, a Layer, or a list of those."""
+    is_list = _is_layers(values, for_layer.get("band_axis"))
     if is_list or isinstance(values, Layer):
         if given := [name for name, value in for_layer.items() if value is not None]:
             raise ArgumentError(f"With layers, {given[0]} belongs in each Layer.")
@@ -176,11 +210,13 @@ def stack_of(values: Any, weights: Any = None, **for_layer: Any) -> Stack:
         layers = [each if isinstance(each, Layer) else Layer(each) for each in listed]
     else:
         layers = [Layer(values, **for_layer)]
+    names = [*map(str, layers[0].values.columns)] if len(layers) == 1 and _is_table(layers[0]) else None
+    layers = [part for layer in layers for part in (_columns_in(layer) if _is_table(layer) else [layer])]
     if any(is_a(layer.values, "xarray", kind) for layer in layers for kind in ("DataArray", "Dataset")):
         from heddle._xarray import stack_of_rasters
 
         return stack_of_rasters(layers, weights)
-    return Stack([plain_layer(layer) for layer in layers], plain(weights))
+    return Stack([plain_layer(layer) for layer in layers], plain(weights), band_names=names)
 
 
 def plain_layer(layer: Layer) -> Layer:

@@ -1,5 +1,6 @@
 """Fitting k-means, to whole arrays and to chunks."""
 
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypedDict, Unpack
 
@@ -7,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from heddle import _native
-from heddle._arrays import as_it_is
 from heddle._calls import Closable, Progress, hearing_ctrl_c, interruptibly, number_of, several
 from heddle._clusters import Clusters
 from heddle._devices import Where, queue_handle_for
@@ -49,6 +49,8 @@ def _for_library(k: int, stack: Stack, options: FitOptions) -> dict[str, Any]:
     if isinstance(init, str):
         given["start"] = number_of("init", init, {"auto": 0, "even": 1, "k-means++": 2})
         return given
+    if callable(init):
+        raise ArgumentError("init must be a name or an array of centres, but is a function. Pass what it gives.")
     centres = np.asarray(init.tolist() if hasattr(init, "tolist") else init, np.float64)
     if centres.shape != (k, stack.bands) and (stack.bands > 1 or centres.shape != (k,)):
         raise ArgumentError(f"init must have the shape {(k, stack.bands)}, but has {centres.shape}.")
@@ -71,7 +73,7 @@ def fit(stack: Stack, k: int, labels: Any, device: Where, options: FitOptions) -
         return clusters
     given = _for_library(k, stack, options)
     room = stack.empty("int32") if labels is True else None if labels is False else labels
-    given["labels"] = None if room is None else as_it_is(room, "The labels")
+    given["labels"] = None if room is None else stack.room_in(room)
     clusters = _clusters_in(*_native.kmeans_stack(queue_handle_for(device), stack.for_library(), given))
     clusters.labels = stack.finish_labels(room) if labels is True else room
     return clusters
@@ -91,8 +93,8 @@ def kmeans(
 ) -> Clusters:
     """Finds k clusters, with the same bytes on every device.
 
-    `values` is an array of any library, a Layer, or a list of Layers. An array is one band, whatever its shape, unless
-    `band_axis` is given or it is an xarray with a dimension "band". NaN and masked values are no-data.
+    `values` is an array of any library, a Layer, or a list of those. An array is one band, whatever its shape, unless
+    `band_axis` is given, or it is a DataFrame or an xarray with a dimension "band". NaN and masked values are no-data.
 
     `labels` is False for none, or an int32 or uint8 array to write them into.
     """
@@ -100,23 +102,34 @@ def kmeans(
 
 
 class Feed(Closable):
-    """Takes the cells of one pass. It lives until the function that was given it returns."""
+    """Takes the cells of one pass. Any thread may use it, until the function that was given it returns."""
 
     def __init__(self, handle: object) -> None:
         self._handle = handle
+        self._in_use = threading.Lock()
+
+    def close(self) -> None:
+        """Waits for another thread's call, since the library frees the feed when its pass ends."""
+        super().close()
+        with self._in_use:
+            pass
+
+    def _call(self, function: Any, *arguments: object) -> Any:
+        with self._in_use:
+            return function(self._handle, *arguments)
 
     def add(self, chunk: Any, first_cell: int, *, weights: Any = None) -> None:
         """Adds an array or layers, as the cells from that index on. It returns when they may be reused."""
-        _native.feed_add(self._handle, stack_of(chunk, weights).for_library(), first_cell)
+        self._call(_native.feed_add, stack_of(chunk, weights).for_library(), first_cell)
 
     @property
     def encoded_pass(self) -> bytes:
         """For run_pass, in a process that has the same release."""
-        return bytes(_native.feed_get_pass(self._handle))
+        return bytes(self._call(_native.feed_get_pass))
 
     def add_summary(self, summary: bytes) -> None:
         """Adds the cells that it stands for."""
-        _native.feed_add_summary(self._handle, bytes(summary), len(summary))
+        self._call(_native.feed_add_summary, bytes(summary), len(summary))
 
 
 def fit_chunks(

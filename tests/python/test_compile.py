@@ -59,6 +59,10 @@ def test_wrong_options_are_named():
     for options, words in ({"define": "A"}, "no option define"), ({"name": "a\0b"}, "NUL"), ({"flags": [1]}, "flags"):
         with refused(words):
             heddle.compile(SET, "cpu", **options)
+    with refused('"gpu:0"'):
+        heddle.Device(0)
+    with refused("heddle.Selector"):
+        heddle.Tunable(SET, "set", {"VALUE": [1]}, selector="fastest")
     with refused("device must be"):
         heddle.compile(SET, 0)
 

@@ -119,6 +119,7 @@ def test_shapes(module):
         ({"grid": 1}, "block="),
         ({"cover": 1, "grid": 1, "block": 1}, "either"),
         ({}, "either"),
+        ({"cover": 1, "queue": "cpu"}, "heddle.Queue"),
     ]:
         with refused(words):
             module.kernel("shape").launch(out, **shape)

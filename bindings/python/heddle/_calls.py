@@ -47,6 +47,13 @@ class Closable:
             return object.__getattribute__(self, name)
 
 
+def handle_of(given: object, kind: type[Closable]) -> object:
+    """Of an option that may be None."""
+    if given is not None and not isinstance(given, kind):
+        raise ArgumentError(f"{kind.__name__.lower()} must be a heddle.{kind.__name__} or None, but is {given!r}.")
+    return None if given is None else given._handle
+
+
 def number_of(what: str, given: object, numbers: Mapping[Any, int]) -> int:
     """Of an option that is one of a few words."""
     for word, number in numbers.items():

@@ -43,6 +43,8 @@ class Device:
 
     def __init__(self, name: str = "auto", *, check: bool = False) -> None:
         """With `check`, "auto" takes a device that can run checked kernels."""
+        if not isinstance(name, str):
+            raise ArgumentError(f'A device has a name such as "cpu" or "gpu:0", but got {name!r}.')
         self._handle = (_native.device_open_for_checking if check else _native.device_open)(name)
         self.__dict__.update(_native.device_get_info(self._handle))
         self.is_gpu = self.id != "cpu"

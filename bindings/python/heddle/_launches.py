@@ -7,7 +7,7 @@ from typing import Any
 
 from heddle import _native
 from heddle._arguments import value_of
-from heddle._calls import Closable, Result, interruptibly
+from heddle._calls import Closable, Result, handle_of, interruptibly
 from heddle._devices import Device
 from heddle._queues import Queue
 
@@ -52,7 +52,8 @@ class Launchable(Closable):
         PyTorch's or CuPy's current stream, and a fault shows at the next wait.
         """
         shape = cover, grid, block, shared_bytes
-        if not (self._only_queues and _native.launch_if_plain(self._handle, arguments, shape, queue and queue._handle)):
+        on = None if queue is None else handle_of(queue, Queue)
+        if not (self._only_queues and _native.launch_if_plain(self._handle, arguments, shape, on)):
             self._run(_native.launch, arguments, shape, queue, 0)
 
     def launch_async(
@@ -66,6 +67,7 @@ class Launchable(Closable):
     ) -> Queue:
         """As launch, but it returns once queued. Leave host arrays alone until a wait for the queue it gives."""
         values = [value_of(each) for each in arguments]
+        handle_of(queue, Queue)
         chosen = self._queue_of(values, queue)
         if chosen is not None and chosen.device.is_gpu and any(_is_on_host(each) for each in values):
             chosen._owed[object()] = values
@@ -86,7 +88,7 @@ class Launchable(Closable):
         flags: int,
         values: list[Any] | None = None,
     ) -> Result:
-        handle, queue_handle = self._handle, queue and queue._handle
+        handle, queue_handle = self._handle, handle_of(queue, Queue)
         values = values or [value_of(each) for each in arguments]
         foreign = [each for each in values if isinstance(each, _native.Array) and each.is_foreign]
         # With a queue given, the library leaves what is only read to the caller's events.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from heddle import _native
-from heddle._calls import Closable, Progress, hearing_ctrl_c, interruptibly, several
+from heddle._calls import Closable, Progress, handle_of, hearing_ctrl_c, interruptibly, several
 from heddle._devices import Where, device_for
 from heddle._errors import CancelledError
 from heddle._queues import Queue
@@ -68,7 +68,7 @@ class Scenarios(Closable):
         """The selector's plan holds the mappings. `trial_frames` is how many frames the planner measures."""
         self.device = device_for(device)
         options = {
-            "selector": selector and selector._handle,
+            "selector": handle_of(selector, Selector),
             "finest": finest,
             "trial_frames": trial_frames,
             "progress": hearing_ctrl_c(progress),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from heddle import _native
-from heddle._calls import Closable, FilePath, Progress, hearing_ctrl_c, number_of
+from heddle._calls import Closable, FilePath, Progress, handle_of, hearing_ctrl_c, number_of
 from heddle._devices import Where, queue_handle_for
 
 Origin = Literal["untimed", "timed", "replayed"]
@@ -109,7 +109,7 @@ class Selector(Closable):
 
 def use_selector(selector: Selector | None) -> None:
     """Makes it the process's, which serves the built-ins and every call that is given none. None is the default one."""
-    _native.use_selector(selector and selector._handle)
+    _native.use_selector(handle_of(selector, Selector))
 
 
 def size_class(count: int) -> int:
@@ -142,7 +142,7 @@ def choose(
         return None
 
     options = {
-        "selector": selector and selector._handle,
+        "selector": handle_of(selector, Selector),
         "queue": queue_handle_for(device),
         "run": run and try_one,
         "outputs": [as_it_is(output, "An output") for output in outputs],

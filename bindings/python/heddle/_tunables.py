@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Unpack
 
 from heddle import _native
-from heddle._calls import interruptibly, several
+from heddle._calls import handle_of, interruptibly, several
 from heddle._devices import Where, device_for
 from heddle._launches import PREPARE, Extent, Launchable
 from heddle._modules import CompileOptions, Kernel, Module, compile_options, spelling_of
@@ -54,7 +54,7 @@ class Tunable(Launchable):
             "tile": tile,
             "shared_bytes": shared_bytes,
             "compile": compile_options(options),
-            "selector": selector and selector._handle,
+            "selector": handle_of(selector, Selector),
             "tolerance": tolerance,
             "size_class": size_class,
         }

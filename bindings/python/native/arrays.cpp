@@ -76,7 +76,7 @@ nb::dict read_dlpack(nb::handle capsule) {
 /// Gives an object with __dlpack__.
 nb::object offer_dlpack(nb::handle owner, std::uintptr_t address, const std::vector<std::size_t>& shape,
                         std::uint8_t code, std::uint8_t bits, int device_type, int device_index, bool is_read_only) {
-    const auto offer = [&]<class Tensor>(Tensor) -> nb::object {
+    const auto offer = [&]<class Tensor>(const Tensor&) -> nb::object {
         return Tensor(std::bit_cast<void*>(address), shape.size(), shape.data(), owner, nullptr, {code, bits, 1},
                       device_type, device_index)
             .cast(nb::rv_policy::reference);

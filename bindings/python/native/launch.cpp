@@ -17,7 +17,7 @@ void read_extent(nb::handle given, const char* what, std::span<std::uint64_t, 3>
         return;
     }
     const nb::tuple sizes(given);
-    if (sizes.size() < 1 || sizes.size() > extent.size()) {
+    if (sizes.empty() || sizes.size() > extent.size()) {
         refuse(std::string(what) + " must have one to three sizes, but has " + std::to_string(sizes.size()) + ".");
     }
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
@@ -70,7 +70,7 @@ struct Launch {
             if (values.emplace_back(value_in(argument)).kind == HEDDLE_VALUE_ARRAY) {
                 const auto& array = nb::cast<const Array&>(argument);
                 is_plain = is_plain && array.array.buffer != nullptr && !array.needs_wait &&
-                           !(array.is_foreign && options.queue != nullptr);
+                           (!array.is_foreign || options.queue == nullptr);
             }
         }
     }

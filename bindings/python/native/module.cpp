@@ -68,7 +68,7 @@ nb::object call(Result (*function)(Types...), const nb::args& given) {
         if (results.size() > 1) {
             return nb::tuple(results);
         }
-        return results.size() == 0 ? nb::none() : nb::object(results[0]);
+        return results.empty() ? nb::none() : nb::object(results[0]);
     }
 }
 

@@ -20,12 +20,12 @@ struct DictWriter {
         dict[name] = to_python(value);
     }
 
-    void flag(const char* name, std::int32_t value) { dict[name] = value != 0; }
+    void flag(const char* name, std::int32_t value) const { dict[name] = value != 0; }
 
     /// Tables of 8-byte numbers, which may be large, are their bytes.
     template <class T>
     void list(const char* name, const T* start, std::uint64_t count) {
-        if constexpr (std::is_arithmetic_v<T> && sizeof(T) == 8) {
+        if constexpr (std::is_same_v<T, double> || std::is_same_v<T, std::uint64_t>) {
             dict[name] = nb::bytes(start, count * sizeof(T));
         } else {
             nb::list items;

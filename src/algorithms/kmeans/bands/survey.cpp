@@ -23,11 +23,11 @@ std::int32_t exponent_above(double magnitude) {
     return magnitude == 0 ? 0 : std::ilogb(magnitude) + 1;
 }
 
-double least_in(std::span<const std::uint64_t> peaks, std::uint32_t columns, std::size_t column) {
+double least_in(std::span<const std::uint64_t> peaks, std::size_t columns, std::size_t column) {
     return cell_of<double>(~peaks[(least_key_inverted * columns) + column]);
 }
 
-double greatest_in(std::span<const std::uint64_t> peaks, std::uint32_t columns, std::size_t column) {
+double greatest_in(std::span<const std::uint64_t> peaks, std::size_t columns, std::size_t column) {
     return cell_of<double>(peaks[(greatest_key * columns) + column]);
 }
 
@@ -56,7 +56,7 @@ Grid grid_for(std::span<const Bits> columns, bool could_be_float32) {
 }
 
 void check_weights(double least, double greatest) {
-    if (!(least >= 0 && greatest <= greatest_magnitude)) {
+    if (const bool are_in_range = least >= 0 && greatest <= greatest_magnitude; !are_in_range) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
                    "kmeans needs a weight from 0 to {} for each cell that has data, but got {}. To leave a cell out, "
                    "give it 0.",

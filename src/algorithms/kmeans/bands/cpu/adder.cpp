@@ -123,6 +123,16 @@ const Term* Adder::made_terms(const RowsView& rows, std::uint32_t cell, std::int
     return made;
 }
 
+inline void Adder::count_in(Slot* slots, std::size_t at, std::int32_t cluster, std::int32_t sign) {
+    Slot& slot = slots[at];
+    if (slot.cluster != cluster || slot.terms == std::int32_t{most_digits_in_word}) [[unlikely]] {
+        carry(at);
+        slot.cluster = cluster;
+    }
+    ++slot.terms;
+    slot.taken_back += sign > 0 ? 0 : 1;
+}
+
 template <class Value, class Term, std::size_t Width>
 void Adder::add_as(const RowsView& given, const Labelled& labelled, std::int32_t sign) {
     // Copies, since a vector's store could alias the originals.
@@ -155,13 +165,7 @@ void Adder::add_as(const RowsView& given, const Labelled& labelled, std::int32_t
                 continue;
             }
             const std::size_t at = cluster & last_slot;
-            Slot& slot = slots[at];
-            if (slot.cluster != cluster || slot.terms == std::int32_t{most_digits_in_word}) [[unlikely]] {
-                carry(at);
-                slot.cluster = cluster;
-            }
-            ++slot.terms;
-            slot.taken_back += sign > 0 ? 0 : 1;
+            count_in(slots, at, cluster, sign);
             const Term* terms = terms_of(index);
             std::int32_t* own = words + (at * busy_places<Term> * width);
             first_cutter.add(terms, own, width, sign, rests);

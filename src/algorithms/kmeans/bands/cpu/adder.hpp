@@ -53,6 +53,7 @@ private:
     const Term* made_terms(const RowsView& rows, std::uint32_t cell, std::int32_t cluster);
     template <class Term>
     void add_rests(const Term* terms, std::int32_t cluster, std::int32_t sign) const;
+    void count_in(Slot* slots, std::size_t at, std::int32_t cluster, std::int32_t sign);
     void carry(std::size_t index);
 
     Job job_;

@@ -181,7 +181,7 @@ TEST_P(Selection, TheInputsFaultsReadAsWithNoSelector) {
     for (const Queue& where : {Device::open(GetParam()).queue(), Queue()}) {
         expect_refusal([&] { kmeans(values, {.k = 2, .nodata = 5}, where); }, "all 2 are", HEDDLE_ERROR_NO_DATA);
         expect_refusal([&] { heddle::min(values, {.nodata = 5}, where); }, "none of the 2", HEDDLE_ERROR_NO_DATA);
-        expect_refusal([&] { kmeans(values, {.k = 256}, where); }, "from 1 to 255");
+        expect_refusal([&] { kmeans(values, {.k = 65537}, where); }, "from 1 to 65536");
     }
 }
 

@@ -111,7 +111,7 @@ inline void check_for_layers(const KMeansOptions& options) {
 
 /// On one band. It runs on a Queue or a Device, and on `auto` without one.
 inline KMeansResult kmeans(const Array& values, const KMeansOptions& options, const Queue& queue = {}) {
-    const heddle_cells cells = detail::cells(values, {.nodata = options.nodata, .mask = options.mask});
+    const heddle_cells cells = detail::cells(values, options.nodata, options.mask);
     return detail::fit(options, detail::count_of(values.c_array()),
                        [&](auto... rest) { return heddle_kmeans(queue.handle(), &cells, rest...); });
 }

@@ -24,12 +24,12 @@ struct Validity {
 
 namespace detail {
 
-inline heddle_cells cells(const Array& values, const Validity& validity) {
+inline heddle_cells cells(const Array& values, const std::optional<double>& nodata, const Array& mask) {
     return {.size = sizeof(heddle_cells),
             .values = values.c_array(),
-            .mask = validity.mask.c_array(),
-            .nodata = validity.nodata.value_or(0),
-            .has_nodata = validity.nodata ? 1 : 0};
+            .mask = mask.c_array(),
+            .nodata = nodata.value_or(0),
+            .has_nodata = nodata ? 1 : 0};
 }
 
 }  // namespace detail
@@ -42,7 +42,7 @@ inline double dot(const Array& x, const Array& y, const Queue& queue = {}, Place
 
 inline double reduce(heddle_reduction reduction, const Array& values, const Validity& validity = {},
                      const Queue& queue = {}, Placement* placement = nullptr) {
-    const heddle_cells cells = detail::cells(values, validity);
+    const heddle_cells cells = detail::cells(values, validity.nodata, validity.mask);
     double result = 0;
     check(heddle_reduce(queue.handle(), reduction, &cells, &result, placement));
     return result;

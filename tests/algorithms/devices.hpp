@@ -53,16 +53,18 @@ protected:
     const Queue& queue() const { return queue_; }
 
     /// Calls `run` with every candidate: on the CPU with 1, 2 and 7 threads, as far as it has them.
-    void for_each_variant(const std::function<void(const Queue&)>& run) const {
-        for_each_candidate([&] {
-            if (GetParam() == "gpu") {
-                run(Device::gpu().create_queue());
-                return;
-            }
-            for (const std::uint32_t threads : {1U, 2U, 7U}) {
-                run(Device::cpu().create_queue(std::min(threads, Device::cpu().info().units)));
-            }
-        });
+    void for_each_variant(const std::function<void(const Queue&)>& run, std::size_t at_least = 3) const {
+        for_each_candidate(
+            [&] {
+                if (GetParam() == "gpu") {
+                    run(Device::gpu().create_queue());
+                    return;
+                }
+                for (const std::uint32_t threads : {1U, 2U, 7U}) {
+                    run(Device::cpu().create_queue(std::min(threads, Device::cpu().info().units)));
+                }
+            },
+            at_least);
     }
 
 private:

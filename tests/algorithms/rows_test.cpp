@@ -66,13 +66,17 @@ TEST_P(Rows, EachIterationIsThatOfPlainLoops) {
     }
 }
 
+/// A processor with one SIMD level has only those with and without bounds.
+constexpr std::size_t fewest_candidates = 2;
+
 TEST_P(Rows, LongFitsAgreeOnAnyThreadsWithAndWithoutBounds) {
     const RowsShape shape{9000, 4, 11};
     const std::vector<float> values = made_rows<float>({shape.count, 4, 2}, Spread::blobs);
     const KMeansOptions options{.k = shape.k, .return_labels = true, .max_iterations = 40, .restarts = 2};
     const KMeansResult expected = kmeans(stack_of(values, 4), options, Device::cpu());
     EXPECT_GE(expected.iterations, 30);
-    for_each_variant([&](const Queue& on) { expect_same(kmeans(stack_of(values, 4), options, on), expected); });
+    for_each_variant([&](const Queue& on) { expect_same(kmeans(stack_of(values, 4), options, on), expected); },
+                     fewest_candidates);
 }
 
 TEST_P(Rows, SumsOfManyLargeDigitsDoNotOverflow) {
@@ -82,9 +86,12 @@ TEST_P(Rows, SumsOfManyLargeDigitsDoNotOverflow) {
     for (std::uint32_t cell = 0; cell < count; ++cell) {
         values.insert(values.end(), {large, -large, cell == 0 ? 1.0F : 0.0F});
     }
-    for_each_candidate([&] {
-        EXPECT_THAT(kmeans(stack_of(values, 3), {.k = 1}, queue()).centres, ElementsAre(large, -large, 1.0 / count));
-    });
+    for_each_candidate(
+        [&] {
+            EXPECT_THAT(kmeans(stack_of(values, 3), {.k = 1}, queue()).centres,
+                        ElementsAre(large, -large, 1.0 / count));
+        },
+        fewest_candidates);
 }
 
 TEST_P(Rows, AnOutlierCostsTheOtherClustersNoPrecision) {

@@ -24,6 +24,12 @@ def _usable(array: Any) -> Any:
     )
 
 
+def _like(stack: Stack) -> Any:
+    """An array of the library, and on the device, where the arithmetic is done."""
+    first = stack.layers[0].values
+    return np.empty(0) if isinstance(first, Buffer) else first
+
+
 def _rows_of(layer: Layer) -> Any:
     values = _usable(layer.values)
     values = values.detach() if hasattr(values, "detach") else values
@@ -57,8 +63,7 @@ def _blocks(clusters: Clusters, stack: Stack, device: Where) -> Iterator[tuple[s
 
 def distances(clusters: Clusters, device: Where, dtype: str, stack: Stack) -> Any:
     """With a last axis of clusters. NaN for no-data."""
-    like = stack.layers[0].values
-    like = np.empty(0) if isinstance(like, Buffer) else like
+    like = _like(stack)
     table = library_of(like).empty(like, (math.prod(stack.shape), len(clusters)), dtype)
     for cells, labels, squares in _blocks(clusters, stack, device):
         squares[labels < 0] = math.nan
@@ -68,8 +73,7 @@ def distances(clusters: Clusters, device: Where, dtype: str, stack: Stack) -> An
 
 def costs(clusters: Clusters, device: Where, stack: Stack) -> Any:
     """What each cell adds to the inertia."""
-    like = stack.layers[0].values
-    like = np.empty(0) if isinstance(like, Buffer) else like
+    like = _like(stack)
     library = library_of(like)
     table = library.empty(like, (math.prod(stack.shape),), "float64")
     weights = None if stack.weights is None else _usable(unmasked(stack.weights, "The weights")).reshape(-1)

@@ -148,10 +148,10 @@ class Stack:
         weights = self.weights if self.weights is None else readable(unmasked(self.weights, "The weights"))
         return {"layers": [layer._for_library() for layer in self.layers], "weights": weights}
 
-    def empty(self, dtype: str, *more_axes: int) -> Any:
+    def empty(self, dtype: str) -> Any:
         """A new array of its cells, where its first layer is."""
         like = self.layers[0].values
-        return library_of(like).empty(like, (*self.shape, *more_axes), dtype)
+        return library_of(like).empty(like, self.shape, dtype)
 
     def room_in(self, labels: Any) -> _native.Array:
         """An array to write labels into, which has the cells' shape or is flat."""

@@ -98,7 +98,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's macro.
 
 #define F(name) module.def(#name, [](const nb::args& given) { return call(heddle_##name, given); });
     // clang-format off
-    F(version) F(set_notice_callback) F(type_name) F(type_size) F(array_convert)
+    F(version) F(set_notice_callback) F(type_name) F(array_convert)
     F(gpu_count) F(device_open) F(device_open_for_checking) F(device_get_info) F(device_trim) F(diagnose)
     F(nvrtc_wheels)
     F(device_get_queue) F(queue_create) F(queue_get_units) F(queue_wait) F(queue_record) F(queue_after)

@@ -13,4 +13,8 @@ int main() {
     std::vector<float> y{10, 20, 30};
     module.kernel("saxpy").launch(heddle::Grid::cover(y.size()), 2, x, y, y.size());
     std::printf("%g %g %g\n", y[0], y[1], y[2]);  // 12 24 36
+
+    const std::vector<float> yields{1, 3, -9999, 20, 22};
+    const heddle::KMeansResult zones = heddle::kmeans(yields, {.k = 2, .nodata = -9999});
+    std::printf("%g %g\n", zones.centres[0], zones.centres[1]);  // 2 21
 }

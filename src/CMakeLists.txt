@@ -24,7 +24,7 @@ target_link_libraries(heddle_internal
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(heddle SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 add_library(Heddle::heddle ALIAS heddle)
-target_include_directories(heddle PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(heddle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(heddle INTERFACE cxx_std_20)
 target_link_libraries(heddle PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,heddle_internal>)
 target_link_options(heddle PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -10,18 +10,11 @@
 #include <string>
 #include <vector>
 
-#include "commands/launch_shape.hpp"
+#include "launching/launch_shape.hpp"
+#include "scenario/arguments.hpp"
+#include "support/common_arguments.hpp"
 
 namespace heddle::cli {
-
-struct CommonArguments {
-    std::string device = "auto";
-    std::uint32_t units = 0;
-    bool json = false;
-    std::optional<std::string> trace;
-    std::optional<std::string> plan;
-    PlanMode plan_mode = PlanMode::automatic;
-};
 
 struct KMeansArguments;
 
@@ -46,14 +39,6 @@ struct PlanArguments {
     std::vector<std::string> files;
     std::string output;
     MergeRule rule = MergeRule::refuse_conflicts;
-};
-
-struct ScenarioArguments {
-    std::string file;
-    std::vector<std::string> names;  ///< Empty for all of the file's scenarios.
-    std::uint32_t trial_frames = 0;
-    double seconds = 5;
-    std::uint32_t switches = 0;
 };
 
 struct WatchArguments {
@@ -88,26 +73,5 @@ int scenario_run_command(const CommonArguments& common, const ScenarioArguments&
 int trace_command(const CommonArguments& common, const TraceArguments& arguments);
 void doctor_command(const CommonArguments& common);
 void install_nvrtc_command(const CommonArguments& common, const InstallArguments& arguments);
-
-inline Queue queue_of(const Device& device, const CommonArguments& common) {
-    return common.units == 0 ? device.queue() : device.split({common.units}).front().create_queue();
-}
-
-inline Device device_for(const CommonArguments& common, const CompileOptions& options) {
-    return options.check ? Device::open_for_checking(common.device) : Device::open(common.device);
-}
-
-/// Passes on the compiler's warnings.
-Module warned(Module module);
-
-/// Such as "132 SMs" or "1 thread".
-inline std::string units_text(std::string_view device, std::uint32_t units) {
-    return std::to_string(units) + (device == "cpu" ? " thread" : " SM") + (units == 1 ? "" : "s");
-}
-
-/// With exactly one full stop, since a reason may end in a whole message.
-inline std::string sentence(const std::string& text) {
-    return text.ends_with('.') ? text : text + '.';
-}
 
 }  // namespace heddle::cli

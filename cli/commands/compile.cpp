@@ -1,4 +1,5 @@
 #include "commands/commands.hpp"
+#include "launching/compiled_on.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
 #include "tuning/selection.hpp"
@@ -35,13 +36,6 @@ Json describe(const Kernel& kernel) {
 }
 
 }  // namespace
-
-Module warned(Module module) {
-    if (!module.log().empty()) {
-        say(fmt::format("The compiler warns:\n{}", module.log()));
-    }
-    return module;
-}
 
 void compile_command(const CommonArguments& common, const CompileArguments& arguments) {
     use_plan(common, {arguments.file});

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "commands/commands.hpp"
-#include "commands/compiled_on.hpp"
-#include "commands/kernel_arguments.hpp"
+#include "launching/compiled_on.hpp"
+#include "launching/kernel_arguments.hpp"
 #include "support/failure.hpp"
 #include "support/json.hpp"
 #include "tuning/choice_report.hpp"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/decimal_marks.hpp"
 #include "gdal/text_file.hpp"
+#include "support/decimal_marks.hpp"
 
 namespace heddle::gdal {
 

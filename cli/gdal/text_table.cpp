@@ -8,8 +8,8 @@
 #include <limits>
 #include <string>
 
-#include "formats/decimal_marks.hpp"
 #include "gdal/text_file.hpp"
+#include "support/decimal_marks.hpp"
 #include "support/failure.hpp"
 
 namespace heddle::gdal {

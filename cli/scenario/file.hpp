@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "commands/launch_shape.hpp"
+#include "launching/launch_shape.hpp"
 #include "support/os.hpp"
 
 namespace heddle::cli {

@@ -46,8 +46,12 @@ private:
         if (levels_.empty()) {
             return "";
         }
+        constexpr std::size_t most_items = 1024;  // The parser takes time in the square of their number.
         Level& level = levels_.back();
-        return level.keys.empty() ? path_of(level.path, level.items++) : path_of(level.path, level.key);
+        if (++level.items > most_items) {
+            fail("{} has more than {} items.", level.path.empty() ? "it" : level.path, most_items);
+        }
+        return level.keys.empty() ? path_of(level.path, level.items - 1) : path_of(level.path, level.key);
     }
 
     void open() {
@@ -72,6 +76,9 @@ private:
 }  // namespace
 
 Json parse_typed_json(std::string_view text) {
+    if (text.size() > std::size_t{1} << 20) {
+        fail("it has over 1 MiB.");
+    }
     if (text.find('\0') != std::string_view::npos) {
         fail("it has a NUL byte, so it is not UTF-8 text. If it is UTF-16, save it as UTF-8.");
     }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "commands/compiled_on.hpp"
+#include "launching/compiled_on.hpp"
 #include "scenario/blame.hpp"
 #include "support/console.hpp"
 #include "tuning/selection.hpp"

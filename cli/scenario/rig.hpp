@@ -6,9 +6,10 @@
 #include <heddle/cpp/scenarios.hpp>
 #include <vector>
 
-#include "commands/commands.hpp"
-#include "commands/kernel_arguments.hpp"
+#include "launching/kernel_arguments.hpp"
+#include "scenario/arguments.hpp"
 #include "scenario/file.hpp"
+#include "support/common_arguments.hpp"
 
 namespace heddle::cli {
 

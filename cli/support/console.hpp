@@ -14,6 +14,16 @@ std::string printable(std::string_view text);
 /// Such as "1 choice" or "2 choices".
 std::string counted(std::uint64_t count, std::string_view noun);
 
+/// Such as "132 SMs" or "1 thread".
+inline std::string units_text(std::string_view device, std::uint32_t units) {
+    return counted(units, device == "cpu" ? "thread" : "SM");
+}
+
+/// With exactly one full stop, since a reason may end in a whole message.
+inline std::string sentence(const std::string& text) {
+    return text.ends_with('.') ? text : text + '.';
+}
+
 /// Each line is made printable, since a message may quote a file.
 void say(std::string_view message);
 

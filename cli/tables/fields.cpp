@@ -1,6 +1,6 @@
 #include "tables/fields.hpp"
 
-#include "formats/decimal_marks.hpp"
+#include "support/decimal_marks.hpp"
 #include "tables/rows.hpp"
 
 namespace heddle::cli {

@@ -1,6 +1,6 @@
 #include "tables/header.hpp"
 
-#include "formats/decimal_marks.hpp"
+#include "support/decimal_marks.hpp"
 #include "support/failure.hpp"
 #include "support/os.hpp"
 #include "tables/fields.hpp"

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "formats/decimal_marks.hpp"
 #include "formats/gdal_module.hpp"
+#include "support/decimal_marks.hpp"
 #include "support/failure.hpp"
 #include "tables/fields.hpp"
 #include "tables/totals.hpp"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "formats/decimal_marks.hpp"
 #include "formats/gdal_module.hpp"
 #include "formats/sheet.hpp"
+#include "support/decimal_marks.hpp"
 #include "support/failure.hpp"
 #include "tables/csv.hpp"
 #include "tables/fields.hpp"

@@ -5,7 +5,7 @@
 #include <heddle/cpp/selector.hpp>
 #include <vector>
 
-#include "commands/commands.hpp"
+#include "support/common_arguments.hpp"
 #include "support/os.hpp"
 
 namespace heddle::cli {

@@ -8,8 +8,8 @@
 #include <limits>
 #include <numeric>
 
-#include "commands/commands.hpp"
 #include "preview/canvas.hpp"
+#include "support/console.hpp"
 
 namespace heddle::cli {
 namespace {

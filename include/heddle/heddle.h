@@ -492,6 +492,8 @@ HEDDLE_API heddle_status heddle_clusters_predict(heddle_queue* queue, const hedd
 /* A model is clusters as versioned JSON, which every later release reads. */
 HEDDLE_API heddle_status heddle_clusters_to_json(const heddle_clusters* clusters, heddle_text** json);
 HEDDLE_API heddle_status heddle_clusters_from_json(const char* json, heddle_clusters** clusters);
+/* Writes that JSON. A file that is there stays whole until the new one is. */
+HEDDLE_API heddle_status heddle_clusters_save(const heddle_clusters* clusters, const char* path);
 
 /* Of fits to the same cells with ascending k: the peak of the Calinski-Harabasz index, or if that is the last, the fit
  * after which the explained variance gains least. */
@@ -502,7 +504,8 @@ HEDDLE_API heddle_status heddle_clusters_suggest(const heddle_clusters* const* f
  * order. However the cells are cut, the clusters are those that heddle_kmeans_stack gives. */
 
 /* Is called for each pass, on the thread that made the call, and adds every cell to `feed` once, in any order. Where
- * the first pass's chunks fit in memory, they are kept and it is not called again. Non-zero cancels the call. */
+ * the first pass's chunks fit in memory, they are kept and it is not called again. Every call on `feed` must end
+ * before it returns. Non-zero cancels the call. */
 typedef int32_t (*heddle_feed_callback)(void* user, heddle_feed* feed);
 
 /* `like` has the layers of every chunk, with any number of cells, or none. `options` has no labels: predict them. */

@@ -7,6 +7,7 @@
 #include "algorithms/kmeans/kmeans.hpp"
 #include "algorithms/kmeans/model.hpp"
 #include "algorithms/kmeans/single_pass.hpp"
+#include "core/saving.hpp"
 
 namespace heddle::abi {
 namespace {
@@ -127,6 +128,13 @@ heddle_status heddle_clusters_to_json(const heddle_clusters* clusters, heddle_te
     return guarded([&] {
         heddle_text*& text = required(json, "heddle_clusters_to_json: json");
         text = new heddle_text{kmeans::model_of(required(clusters, "heddle_clusters_to_json: clusters").clusters)};
+    });
+}
+
+heddle_status heddle_clusters_save(const heddle_clusters* clusters, const char* path) {
+    return guarded([&] {
+        heddle::core::save_file("model", &required(path, "heddle_clusters_save: path"),
+                                kmeans::model_of(required(clusters, "heddle_clusters_save: clusters").clusters));
     });
 }
 

@@ -3,11 +3,10 @@
 
 #include <heddle/host_code.h>
 
-#include <nlohmann/json.hpp>
-
 #include "abi/boundary.hpp"
 #include "abi/handles.hpp"
 #include "abi/sources.hpp"
+#include "core/json.hpp"
 
 using namespace heddle;
 using namespace heddle::abi;
@@ -22,8 +21,8 @@ heddle_status heddle_compile_host_code(const char* source, const char* object, c
         given.architecture = "cpu";
         const cpu::plugin::Program program = cpu::compile_host_code(read_source_file(nullptr, source, given), object,
                                                                     given.name == nullptr ? source : given.name);
-        const nlohmann::json report{{"log", program.log}, {"files", program.files}};
-        result = new heddle_text{report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
+        const core::Json report = core::object_of({{"log", program.log}, {"files", program.files}});
+        result = new heddle_text{report.dump(-1, ' ', false, core::Json::error_handler_t::replace)};
     });
 }
 

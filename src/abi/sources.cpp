@@ -1,8 +1,5 @@
 #include "abi/sources.hpp"
 
-#include <cerrno>
-#include <system_error>
-
 #include "abi/boundary.hpp"
 #include "core/files.hpp"
 #include "cpu/plugin_interface.hpp"
@@ -82,7 +79,7 @@ core::Source read_source_file(const heddle_device* device, const char* path, con
     std::optional<std::string> text = core::read_file(path);
     if (!text) {
         core::fail(HEDDLE_ERROR_NOT_FOUND, "The source file {} cannot be read: {}.", path,
-                   std::generic_category().message(errno));
+                   core::cause_of_unread_file());
     }
     return source_of(device, path, std::move(*text), options);
 }

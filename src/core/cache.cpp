@@ -85,12 +85,12 @@ void Cache::trim() const {
     };
     std::vector<Entry> entries;
     std::error_code error;
-    for (fs::directory_iterator file(folder_, error); !error && file != fs::directory_iterator();
-         file.increment(error)) {
-        if (is_entry(file->path().filename().string())) {
+    for (const std::string& name : names_in(folder_)) {
+        if (is_entry(name)) {
             // Another process may have dropped it since it was listed.
             std::error_code gone;
-            Entry entry{file->last_write_time(gone), file->file_size(gone), file->path()};
+            const fs::path file = folder_ / name;
+            Entry entry{fs::last_write_time(file, gone), fs::file_size(file, gone), file};
             if (!gone) {
                 entries.push_back(std::move(entry));
             }

@@ -198,6 +198,8 @@ public:
     virtual std::shared_ptr<Memory> wrap_memory(std::uint64_t address, std::uint64_t bytes);
     /// Frees the memory that is kept for reuse.
     virtual void trim() = 0;
+    /// Whether the first use of a queue or of code will take long.
+    virtual bool has_yet_to_start() const { return false; }
     virtual std::shared_ptr<const Compiler> compiler() = 0;
     virtual std::shared_ptr<LoadedCode> load(const std::string& image) = 0;
 };

@@ -1,6 +1,9 @@
 #include "core/files.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <sstream>
 #include <system_error>
 
@@ -23,6 +26,11 @@ void append(std::vector<fs::path>& paths, const std::vector<fs::path>& more) {
     paths.insert(paths.end(), more.begin(), more.end());
 }
 
+std::string cause_of_unread_file() {
+    return errno == EFBIG ? fmt::format("it is not a file of at most {} MiB", most_file_bytes >> 20)
+                          : std::generic_category().message(errno);
+}
+
 bool is_file(const fs::path& path) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored);
@@ -35,11 +43,9 @@ bool is_folder(const fs::path& path) {
 
 std::vector<fs::path> entries_named(const fs::path& folder, std::string_view prefix) {
     std::vector<fs::path> entries;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        if (entry->path().filename().string().starts_with(prefix)) {
-            entries.push_back(entry->path());
+    for (const std::string& name : names_in(folder)) {
+        if (name.starts_with(prefix)) {
+            entries.push_back(folder / name);
         }
     }
     std::ranges::sort(entries, is_higher_version);

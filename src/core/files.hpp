@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,9 @@ namespace heddle::core {
 std::vector<std::filesystem::path> environment_paths(const char* name);
 
 void append(std::vector<std::filesystem::path>& paths, const std::vector<std::filesystem::path>& more);
+
+/// Why read_file has just failed, with no full stop.
+std::string cause_of_unread_file();
 
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/cache.hpp"
+#include "core/error.hpp"
 #include "core/notice.hpp"
 #include "core/record.hpp"
 #include "core/source/c_headers.hpp"
@@ -40,6 +41,17 @@ void record_fields(auto& record, CompiledCode& value) {
 
 namespace {
 
+std::optional<CompiledCode> code_in(const std::optional<std::string>& entry) try {
+    if (!entry) {
+        return std::nullopt;
+    }
+    CompiledCode code{.from_cache = true};
+    RecordReader{*entry}(code);
+    return code;
+} catch (const RecordReader::TooShort&) {
+    return std::nullopt;
+}
+
 class CachingCompiler final : public Compiler {
 public:
     explicit CachingCompiler(std::unique_ptr<const Frontend> frontend) : frontend_(std::move(frontend)) {}
@@ -68,13 +80,10 @@ private:
         }
         const Cache cache = Cache::of_user();
         const std::string key = key_of(prepared, closure);
-        CompiledCode code;
-        if (const std::optional<std::string> entry = cache.read(key)) {
-            RecordReader{*entry}(code);
-            code.from_cache = true;
-            return code;
+        if (std::optional<CompiledCode> cached = code_in(cache.read(key))) {
+            return *std::move(cached);
         }
-        code = build(prepared, closure);
+        CompiledCode code = build(prepared, closure);
         if (const auto problem = cache.write(key, RecordWriter()(code).bytes())) {
             notice(fmt::format("{} was compiled but not cached. {} HEDDLE_CACHE_DIR chooses another folder.", name,
                                *problem));

@@ -1,6 +1,7 @@
 #include "core/module.hpp"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "core/error.hpp"
@@ -106,6 +107,11 @@ Module::Module(Source source, std::shared_ptr<const Compiler> compiler, Device* 
 
 std::shared_ptr<Module::Image> Module::build(const Source& source) const {
     const trace::Span span([&] { return trace::compile_of(source.name); });
+    // Each takes a tenth of a second or more. A start that fails here is tried again by the load, which reports it.
+    std::future<void> started;
+    if (device_ != nullptr && device_->has_yet_to_start()) {
+        started = std::async(std::launch::async | std::launch::deferred, [this] { device_->default_queue(); });
+    }
     auto image = std::make_shared<Image>(Image{compiler_->compile(source)});
     if (device_ != nullptr) {
         image->loaded = device_->load(image->code.image);

@@ -52,6 +52,11 @@ private:
 
 class RecordReader {
 public:
+    /// Thrown where the bytes end before the values do.
+    struct TooShort : Error {
+        using Error::Error;
+    };
+
     explicit RecordReader(std::string_view bytes) : bytes_(bytes) {}
 
     template <class... Values>
@@ -62,7 +67,7 @@ public:
 private:
     std::string_view take(std::uint64_t count) {
         if (count > bytes_.size()) {
-            fail(HEDDLE_ERROR_INTERNAL, "A cache entry has a right checksum but is short. Empty the cache folder.");
+            throw TooShort(HEDDLE_ERROR_INTERNAL, "Compiled code ends too soon. Empty the cache folder.");
         }
         return std::exchange(bytes_, bytes_.substr(count)).substr(0, count);
     }

@@ -76,6 +76,7 @@ struct Board {
 };
 
 thread_local const Team* this_threads_team = nullptr;
+thread_local std::uint32_t this_threads_number = 0;
 
 }  // namespace
 
@@ -120,7 +121,8 @@ private:
         const auto lock = lock_awake();
         try {
             for (; threads_ < threads; ++threads_) {
-                start_helper([self = shared_from_this(), team = this_threads_team] {
+                start_helper([self = shared_from_this(), team = this_threads_team, number = threads_ + 1] {
+                    this_threads_number = number;
                     this_threads_team = team;
                     self->serve();
                 });
@@ -249,6 +251,10 @@ std::uint32_t hardware_threads() {
         threads += std::popcount(word);
     }
     return std::clamp(threads, 1U, quota.get().threads);
+}
+
+std::uint32_t helper_number() {
+    return this_threads_number;
 }
 
 void parallel_for(std::uint64_t count, std::uint32_t workers, const Task& task) {

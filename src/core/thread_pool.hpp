@@ -13,6 +13,9 @@ namespace heddle::core {
 /// The CPU threads that this process may run on, and has the quota to keep busy.
 std::uint32_t hardware_threads();
 
+/// A helper's number in its pool, from 1, which it keeps from job to job. 0 on any other thread.
+std::uint32_t helper_number();
+
 /// Runs task(index, worker) for each index below `count`, on the caller and on pooled threads, `workers` in all at
 /// most. Indices are handed out in ascending order. The caller is worker 0, and one worker runs one task at a time.
 /// After a task throws, no more are started, and the first exception is rethrown here.

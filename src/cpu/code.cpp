@@ -13,6 +13,7 @@
 #include "core/thread_pool.hpp"
 #include "cpu/host_memory.hpp"
 #include "cpu/plugin.hpp"
+#include "cpu/task_homes.hpp"
 #include "cpu/variants.hpp"
 
 namespace heddle::cpu {
@@ -88,18 +89,19 @@ class FirstFailure {
 public:
     void note(std::uint64_t block, const core::Error& error) {
         const std::scoped_lock lock(mutex_);
-        if (!error_ || block < block_) {
+        if (block < block_) {
             error_ = error;
             block_ = block;
         }
     }
 
-    const core::Error& error() const { return *error_; }
+    bool lies_before(std::uint64_t block) const { return block_.load(std::memory_order_relaxed) < block; }
+    const std::optional<core::Error>& error() const { return error_; }
 
 private:
     std::mutex mutex_;
     std::optional<core::Error> error_;
-    std::uint64_t block_ = 0;
+    std::atomic<std::uint64_t> block_ = UINT64_MAX;
 };
 
 }  // namespace
@@ -118,7 +120,13 @@ void run_kernel(const core::Function& function, const core::LaunchShape& shape, 
     const core::StandardFloatMode float_mode;
     const plugin::KernelRecord& variant = kernel.variant_for(shape.block);
     FirstFailure failure;
-    const auto run_task = [&](std::uint64_t task, std::uint32_t) {
+    const std::uint64_t tasks = ((total - 1) / per_task) + 1;
+    TaskHomes homes(tasks, threads);
+    const auto run_task = [&](std::uint64_t, std::uint32_t) {
+        const std::uint64_t task = homes.take();
+        if (failure.lies_before(task * per_task)) {
+            return;
+        }
         const plugin::Blocks blocks{.kernel = &variant,
                                     .parameters = parameters,
                                     .grid = shape.grid,
@@ -133,18 +141,15 @@ void run_kernel(const core::Function& function, const core::LaunchShape& shape, 
             reply_of([&](plugin::Reply into) { return plugin_functions().run(&blocks, into); });
         } catch (const core::Error& error) {
             failure.note(blocks.first, error);
-            throw;
         }
     };
-    try {
-        const auto start = std::chrono::steady_clock::now();
-        core::parallel_for(((total - 1) / per_task) + 1, threads, std::cref(run_task));
-        kernel.was_brief.store(std::chrono::steady_clock::now() - start < std::chrono::microseconds(100),
-                               std::memory_order_relaxed);
-    } catch (const core::Error&) {
-        core::fail(failure.error().status(), "The kernel {} stopped on the CPU. {}", function.name(),
-                   failure.error().what());
+    const auto start = std::chrono::steady_clock::now();
+    core::parallel_for(tasks, threads, std::cref(run_task));
+    if (const std::optional<core::Error>& error = failure.error()) {
+        core::fail(error->status(), "The kernel {} stopped on the CPU. {}", function.name(), error->what());
     }
+    kernel.was_brief.store(std::chrono::steady_clock::now() - start < std::chrono::microseconds(100),
+                           std::memory_order_relaxed);
 }
 
 }  // namespace heddle::cpu

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <new>
+#include <optional>
 #include <string>
 
 #include "core/error.hpp"
@@ -22,14 +24,22 @@ const plugin::Functions& plugin_functions();
 /// Gives what call(reply) replies, or throws that as its error.
 template <class Call>
 std::string reply_of(const Call& call) {
-    std::string text;
+    std::optional<std::string> text;
+    // Nothing may be thrown through the plug-in.
     const auto write = [](void* target, const char* bytes, std::size_t size) {
-        static_cast<std::string*>(target)->assign(bytes, size);
+        try {
+            static_cast<std::optional<std::string>*>(target)->emplace(bytes, size);
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): no text says it.
+        }
     };
-    if (const heddle_status status = call(plugin::Reply{write, &text}); status != HEDDLE_OK) {
-        throw core::Error(status, text);
+    const heddle_status status = call(plugin::Reply{write, &text});
+    if (!text) {
+        throw std::bad_alloc();
     }
-    return text;
+    if (status != HEDDLE_OK) {
+        throw core::Error(status, *text);
+    }
+    return *std::move(text);
 }
 
 /// The same, for a call that uses Clang or LLVM.

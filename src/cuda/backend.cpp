@@ -72,40 +72,45 @@ public:
 
     const core::DeviceInfo& info() const override { return info_; }
 
-    std::shared_ptr<core::Queue> default_queue() override { return start().default_queue; }
+    std::shared_ptr<core::Queue> default_queue() override {
+        start();
+        return default_queue_;
+    }
 
     std::shared_ptr<core::Queue> create_queue(std::uint32_t units) override {
         if (units != 0 && units != info_.units) {
             return partition(false, core::deal(info_, groups(false), {&units, 1}).front())->create_queue();
         }
-        Resources& resources = start().resources;
+        Resources& resources = start();
         return make_queue(resources, resources.context.whole_device());
     }
 
-    core::Groups groups(bool finest) override { return start().resources.green_contexts.groups(finest); }
+    core::Groups groups(bool finest) override { return start().green_contexts.groups(finest); }
 
     std::shared_ptr<core::Partition> partition(bool finest, const core::Range& range) override {
-        Resources& resources = start().resources;
+        Resources& resources = start();
         return std::make_shared<Partition>(resources, resources.green_contexts.reach_of(finest, range));
     }
 
     std::shared_ptr<core::Queue> wrap(void* stream) override {
-        return wrap_stream(start().resources, static_cast<StreamHandle>(stream));
+        return wrap_stream(start(), static_cast<StreamHandle>(stream));
     }
 
     std::shared_ptr<core::Memory> wrap_memory(std::uint64_t address, std::uint64_t bytes) override {
-        return foreign_memory(start().resources.context, address, bytes);
+        return foreign_memory(start().context, address, bytes);
     }
 
     void trim() override {
         require_usable();
         if (context() != nullptr) {
-            Resources& resources = start().resources;
+            Resources& resources = start();
             const Context::Scope scope(resources.context);
             resources.device_memory.free_idle();
             resources.host_memory.free_idle();
         }
     }
+
+    bool has_yet_to_start() const override { return !has_started_; }
 
     std::shared_ptr<const core::Compiler> compiler() override {
         require_usable();
@@ -117,11 +122,11 @@ public:
     }
 
     std::shared_ptr<core::LoadedCode> load(const std::string& image) override {
-        return std::make_shared<Code>(start().resources.context, image);
+        return std::make_shared<Code>(start().context, image);
     }
 
     /// Null until the device has started.
-    const Context* context() const { return has_started_ ? &started_->resources.context : nullptr; }
+    const Context* context() const { return has_started_ ? &resources_->context : nullptr; }
 
     void require_usable() const {
         if (generation_ != core::fork_generation()) {
@@ -133,24 +138,21 @@ public:
     }
 
 private:
-    struct Started {
-        Started(const Driver& driver, Device& device, int handle) : resources(driver, device, handle) {}
-
-        Resources resources;
-        std::shared_ptr<core::Queue> default_queue = make_queue(resources, resources.context.whole_device());
-    };
-
-    /// A start that fails, as on a GPU whose memory is full, is tried again by the next call.
-    Started& start() {
+    /// A start that fails, as on a GPU whose memory is full, is tried again by the next call. What it made stays, since
+    /// the trace may know of it.
+    Resources& start() {
         require_usable();
         if (!has_started_) {
             const std::scoped_lock lock(start_mutex_);
+            if (!resources_) {
+                resources_.emplace(driver_, *this, handle_);
+            }
             if (!has_started_) {
-                started_.emplace(driver_, *this, handle_);
+                default_queue_ = make_queue(*resources_, resources_->context.whole_device());
                 has_started_ = true;
             }
         }
-        return *started_;
+        return *resources_;
     }
 
     const Driver& driver_;
@@ -159,7 +161,8 @@ private:
     std::uint32_t generation_ = core::fork_generation();
 
     std::mutex start_mutex_;
-    std::optional<Started> started_;
+    std::optional<Resources> resources_;
+    std::shared_ptr<core::Queue> default_queue_;
     std::atomic<bool> has_started_ = false;
 
     std::mutex compiler_mutex_;

@@ -40,7 +40,7 @@ std::string remedy_for(Result result) {
     }
 }
 
-std::string name_suspects(const std::deque<Stream>& streams) {
+std::string name_suspects(const std::list<Stream>& streams) {
     std::vector<std::string> kernels;
     bool is_complete = true;
     for (const Stream& stream : streams) {
@@ -131,12 +131,19 @@ Stream& Context::borrow_stream(const Reach& reach) {
             return stream;
         }
     }
-    StreamHandle handle = nullptr;
-    check(reach.green == nullptr ? api().cuStreamCreate(&handle, stream_non_blocking)
-                                 : api().cuGreenCtxStreamCreate(&handle, reach.green, stream_non_blocking, 0),
+    // Room is made first, since a stream is never destroyed.
+    std::list<Stream> made;
+    Stream& stream = made.emplace_back(nullptr, reach);
+    std::unique_lock lock(mutex_);
+    spare_streams_.reserve(++streams_asked_for_);
+    lock.unlock();
+    check(reach.green == nullptr
+              ? api().cuStreamCreate(stream.place_of_handle(), stream_non_blocking)
+              : api().cuGreenCtxStreamCreate(stream.place_of_handle(), reach.green, stream_non_blocking, 0),
           "make a queue");
-    const std::scoped_lock lock(mutex_);
-    return streams_.emplace_back(handle, reach);
+    lock.lock();
+    streams_.splice(streams_.end(), made);
+    return stream;
 }
 
 Stream& Context::adopt_stream(StreamHandle handle, const Reach& reach) {
@@ -170,16 +177,12 @@ void Context::wait(Stream& stream) {
 }
 
 void Context::wait_for_all() {
-    std::vector<Mark> ends;
-    {
-        const std::scoped_lock lock(mutex_);
-        for (Stream& stream : streams_) {
-            ends.push_back(Mark::end_of(stream));
-        }
-    }
-    for (const Mark& end : ends) {
-        if (!end.is_known_finished()) {
-            wait(*end.stream);
+    std::unique_lock lock(mutex_);
+    for (Stream& stream : streams_) {
+        if (!Mark::end_of(stream).is_known_finished()) {
+            lock.unlock();
+            wait(stream);
+            lock.lock();
         }
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
+#include <list>
 #include <mutex>
 #include <set>
 #include <string>
@@ -54,19 +54,24 @@ public:
     /// For the answer to a query: whether the work is done.
     bool check_done(Result result);
 
-    /// For releases, which report nothing. A fault that `cleanup` meets is kept for the next call.
+    /// For releases, which report nothing. A fault that `cleanup` meets is kept for the next call. Nobody else can try
+    /// again, so a refused one is run once more.
     template <class Cleanup>
     void quietly(const Cleanup& cleanup) noexcept {
-        try {
-            const Scope scope(*this);
-            cleanup();
-        } catch (...) {  // NOLINT(bugprone-empty-catch)
+        for (int tries = 0; tries < 2; ++tries) {
+            try {
+                const Scope scope(*this);
+                cleanup();
+                return;
+            } catch (...) {  // NOLINT(bugprone-empty-catch)
+            }
         }
     }
 
     // The rest need a Scope.
 
     Stream& borrow_stream(const Reach& reach);
+    /// It allocates nothing, as no release may.
     void give_back(Stream& stream);
     /// Another's stream, which is never given back. Wait for it before its owner may destroy it.
     Stream& adopt_stream(StreamHandle handle, const Reach& reach);
@@ -91,8 +96,9 @@ private:
     std::uint32_t generation_ = core::fork_generation();
 
     std::mutex mutex_;
-    std::deque<Stream> streams_;
+    std::list<Stream> streams_;
     std::vector<Stream*> spare_streams_;
+    std::size_t streams_asked_for_ = 0;
     std::set<std::string> kernel_names_;
     std::string fault_;
     std::atomic<bool> has_fault_ = false;

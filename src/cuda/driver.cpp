@@ -92,7 +92,8 @@ Driver Driver::open() {
     const char* missing = bind(library.handle, driver);
     report.path = path_of(driver.api);
     int version = 0;
-    if (driver.api.cuDriverGetVersion != nullptr && driver.api.cuDriverGetVersion(&version) == error_stub_library) {
+    const Result result = driver.api.cuDriverGetVersion == nullptr ? success : driver.api.cuDriverGetVersion(&version);
+    if (result == error_stub_library) {
         set_stub_problem(report);
         return driver;
     }
@@ -104,12 +105,14 @@ Driver Driver::open() {
                     install_remedy);
     } else if (missing != nullptr) {
         set_problem(report, fmt::format("The NVIDIA driver {} lacks {}.", report.path, missing), install_remedy);
+    } else if (result != success) {
+        explain_failed_start(driver, result);
     }
     return driver;
 }
 
 void Driver::start() {
-    if (!report.problem.empty()) {
+    if (!report.problem.empty() || report.usable) {
         return;
     }
     // Marked before the call, since another thread may fork during it.

@@ -21,26 +21,21 @@ std::uint64_t capacity_for(std::uint64_t bytes) {
 
 class Pool::Allocation final : public Memory {
 public:
-    Allocation(Pool& pool, Block block, std::uint64_t size, Stream& home)
-        : pool_(pool), block_(std::move(block)), size_(size), home_(home) {}
+    Allocation(Pool& pool, std::uint64_t size, Stream& home) : pool_(pool), size_(size), home_(home) {}
     Allocation(const Allocation&) = delete;
     Allocation& operator=(const Allocation&) = delete;
 
     ~Allocation() override {
-        pool_.context_.quietly([&] {
-            block_.unfinished.assign(1, Mark::end_of(home_));
-            for (Stream* guest : guests_) {
-                block_.unfinished.push_back(Mark::end_of(*guest));
-            }
-            pool_.keep(std::move(block_));
-        });
+        pool_.context_.quietly([&] { give_back(); });
     }
 
-    std::uint64_t address() const override { return block_.address; }
+    Node node;
+
+    std::uint64_t address() const override { return node.mapped().address; }
     std::uint64_t size() const override { return size_; }
     // Under unified addressing, which every 64-bit CUDA has, pinned memory has one address on the host and the GPU.
     std::byte* host() const override {
-        return pool_.residence_ == core::Residence::host ? std::bit_cast<std::byte*>(block_.address) : nullptr;
+        return pool_.residence_ == core::Residence::host ? std::bit_cast<std::byte*>(address()) : nullptr;
     }
 
     void prepare_for(Stream& stream) override {
@@ -52,17 +47,30 @@ public:
             return;
         }
         // The home stream may still be working for the block's previous holder, which the caller cannot know.
-        if (!std::ranges::all_of(block_.unfinished, &Mark::is_known_finished)) {
+        std::vector<Mark>& unfinished = node.mapped().unfinished;
+        if (!std::ranges::all_of(unfinished, &Mark::is_known_finished)) {
             Event event(pool_.context_, event_untimed);
             event.record(home_);
             event.hold_back(stream);
         }
+        unfinished.reserve(guests_.size() + 2);
         guests_.push_back(&stream);
     }
 
 private:
+    void give_back() {
+        if (node.empty()) {
+            return;
+        }
+        std::vector<Mark>& unfinished = node.mapped().unfinished;
+        unfinished.assign(1, Mark::end_of(home_));
+        for (Stream* guest : guests_) {
+            unfinished.push_back(Mark::end_of(*guest));
+        }
+        pool_.keep(node);
+    }
+
     Pool& pool_;
-    Block block_;
     std::uint64_t size_;
     Stream& home_;
     std::mutex mutex_;
@@ -74,21 +82,22 @@ std::shared_ptr<Memory> Pool::allocate(std::uint64_t bytes, Stream& stream) {
         refuse(bytes);
     }
     const std::uint64_t capacity = capacity_for(bytes);
-    std::optional<Block> block = reuse(capacity, stream);
-    if (!block) {
-        block = ask_driver(capacity);
+    auto allocation = std::make_shared<Allocation>(*this, bytes, stream);
+    Node& node = allocation->node = reuse(capacity, stream);
+    if (node.empty()) {
+        node = ask_driver(capacity);
     }
-    if (!block) {
+    if (node.empty()) {
         free_idle();
-        block = ask_driver(capacity);
+        node = ask_driver(capacity);
     }
-    if (!block) {
+    if (node.empty()) {
         refuse(bytes);
     }
-    return std::make_shared<Allocation>(*this, std::move(*block), bytes, stream);
+    return allocation;
 }
 
-std::optional<Pool::Block> Pool::reuse(std::uint64_t capacity, const Stream& stream) {
+Pool::Node Pool::reuse(std::uint64_t capacity, const Stream& stream) {
     // A stream's order protects device memory from that stream's earlier work. The host writes outside that order.
     const auto is_harmless = [&](const Mark& work) {
         return (work.stream == &stream && residence_ == core::Residence::device) || context_.has_finished(work);
@@ -99,14 +108,15 @@ std::optional<Pool::Block> Pool::reuse(std::uint64_t capacity, const Stream& str
     for (auto fit = idle_.lower_bound(capacity); fit != too_large && tries > 0; ++fit, --tries) {
         if (std::ranges::all_of(fit->second.unfinished, is_harmless)) {
             idle_bytes_ -= fit->first;
-            return std::move(idle_.extract(fit).mapped());
+            return idle_.extract(fit);
         }
     }
-    return std::nullopt;
+    return {};
 }
 
-std::optional<Pool::Block> Pool::ask_driver(std::uint64_t capacity) {
-    Block block{.capacity = capacity};
+Pool::Node Pool::ask_driver(std::uint64_t capacity) {
+    Blocks made{{capacity, Block{.unfinished = {Mark{}}}}};
+    Block& block = made.begin()->second;
     Result result = success;
     if (residence_ == core::Residence::device) {
         result = context_.api().cuMemAlloc(&block.address, capacity);
@@ -116,10 +126,10 @@ std::optional<Pool::Block> Pool::ask_driver(std::uint64_t capacity) {
         block.address = std::bit_cast<Address>(start);
     }
     if (result == error_out_of_memory) {
-        return std::nullopt;
+        return {};
     }
     context_.check(result, "allocate memory");
-    return block;
+    return made.extract(made.begin());
 }
 
 void Pool::refuse(std::uint64_t bytes) {
@@ -134,10 +144,10 @@ void Pool::refuse(std::uint64_t bytes) {
                bytes, context_.device().info().id, reason);
 }
 
-void Pool::keep(Block block) {
-    const std::uint64_t capacity = block.capacity;
+void Pool::keep(Node& node) {
+    const std::uint64_t capacity = node.key();
     if (capacity > idle_limit_) {
-        free(block);
+        free(node);
         return;
     }
     std::unique_lock lock(mutex_);
@@ -146,31 +156,38 @@ void Pool::keep(Block block) {
         free_idle();
         lock.lock();
     }
-    idle_.emplace(capacity, std::move(block));
+    idle_.insert(std::move(node));
     idle_bytes_ += capacity;
 }
 
-void Pool::free(const Block& block) {
-    for (const Mark& work : block.unfinished) {
+void Pool::free(Node& node) {
+    for (const Mark& work : node.mapped().unfinished) {
         if (!work.is_known_finished()) {
             context_.wait(*work.stream);
         }
     }
-    context_.check(residence_ == core::Residence::device
-                       ? context_.api().cuMemFree(block.address)
-                       : context_.api().cuMemFreeHost(std::bit_cast<void*>(block.address)),
+    const Address address = std::exchange(node, {}).mapped().address;
+    context_.check(residence_ == core::Residence::device ? context_.api().cuMemFree(address)
+                                                         : context_.api().cuMemFreeHost(std::bit_cast<void*>(address)),
                    "free memory");
 }
 
 void Pool::free_idle() {
-    Blocks blocks;
-    {
-        const std::scoped_lock lock(mutex_);
-        blocks.swap(idle_);
-        idle_bytes_ = 0;
-    }
-    for (const auto& [capacity, block] : blocks) {
-        free(block);
+    std::unique_lock lock(mutex_);
+    // Counted first, since other threads may release more meanwhile.
+    for (std::size_t left = idle_.size(); left > 0 && !idle_.empty(); --left) {
+        Node node = idle_.extract(idle_.begin());
+        idle_bytes_ -= node.key();
+        lock.unlock();
+        try {
+            free(node);
+        } catch (...) {
+            lock.lock();
+            idle_bytes_ += node.empty() ? 0 : node.key();
+            idle_.insert(std::move(node));
+            throw;
+        }
+        lock.lock();
     }
 }
 

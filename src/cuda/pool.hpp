@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <vector>
 
 #include "cuda/context.hpp"
@@ -29,16 +28,20 @@ private:
 
     struct Block {
         Address address = 0;
-        std::uint64_t capacity = 0;
         std::vector<Mark> unfinished;  ///< Work that may still use it.
     };
     using Blocks = std::multimap<std::uint64_t, Block>;
 
-    std::optional<Block> reuse(std::uint64_t capacity, const Stream& stream);
-    std::optional<Block> ask_driver(std::uint64_t capacity);
+    /// A block travels in the node that holds it while it is idle, so that a release allocates nothing.
+    using Node = Blocks::node_type;
+
+    /// These two give an empty node where there is no block.
+    Node reuse(std::uint64_t capacity, const Stream& stream);
+    Node ask_driver(std::uint64_t capacity);
     [[noreturn]] void refuse(std::uint64_t bytes);
-    void keep(Block block);
-    void free(const Block& block);
+    void keep(Node& node);
+    /// Empties the node once the driver has been asked to take the block.
+    void free(Node& node);
 
     Context& context_;
     core::Residence residence_;

@@ -50,12 +50,14 @@ public:
             } else {
                 context_.wait(stream_);
             }
-            if (!owed_.empty()) {
+        });
+        if (!owed_.empty()) {
+            context_.quietly([] {
                 core::notice(
                     "A queue was released with no wait after an asynchronous launch, so its results never reached the "
                     "host arrays. Wait for the queue first.");
-            }
-        });
+            });
+        }
     }
 
     core::Device& device() const override { return context_.device(); }
@@ -220,7 +222,9 @@ private:
             }
         } catch (const std::exception& error) {
             // There is no second try, since a caller that has had the error may free the arrays.
-            loss_ = error.what();
+            const bool is_of_the_driver = dynamic_cast<const core::Error*>(&error) != nullptr;
+            loss_status_ = is_of_the_driver ? HEDDLE_ERROR_DEVICE : HEDDLE_ERROR_OUT_OF_MEMORY;
+            loss_ = is_of_the_driver ? error.what() : "The host was out of memory.";
             context_.require_usable();
             report_loss();
         }
@@ -228,8 +232,8 @@ private:
 
     /// For good, since any later wait may be that of the thread whose results these were.
     void report_loss() const {
-        if (!loss_.empty()) {
-            core::fail(HEDDLE_ERROR_DEVICE,
+        if (loss_status_ != HEDDLE_OK) {
+            core::fail(loss_status_,
                        "The results of an asynchronous launch did not reach their host arrays. {} Every wait for this "
                        "queue will fail, so launch again on a new one.",
                        loss_);
@@ -244,7 +248,8 @@ private:
     Timeline& timeline_;
     std::mutex owed_mutex_;
     std::vector<OwedDownload> owed_;
-    std::string loss_;  ///< Why an owed download failed, if one has.
+    heddle_status loss_status_ = HEDDLE_OK;
+    std::string loss_;  ///< Why an owed download failed, if there was memory to say.
 };
 
 }  // namespace
@@ -259,7 +264,13 @@ Resources::Resources(const Driver& driver, core::Device& device, int ordinal)
 
 std::shared_ptr<core::Queue> make_queue(Resources& resources, const Reach& reach) {
     const Context::Scope scope(resources.context);
-    return std::make_shared<Queue>(resources, resources.context.borrow_stream(reach), true);
+    Stream& stream = resources.context.borrow_stream(reach);
+    try {
+        return std::make_shared<Queue>(resources, stream, true);
+    } catch (const std::bad_alloc&) {
+        resources.context.give_back(stream);
+        throw;
+    }
 }
 
 std::shared_ptr<core::Queue> wrap_stream(Resources& resources, StreamHandle stream) {

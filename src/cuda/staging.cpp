@@ -38,9 +38,10 @@ void Staging::take_slot(const Stream& stream, Slots& taken) {
         taken.splice(taken.end(), slots_, slot);
         return;
     }
-    ++slot_count_;
     lock.unlock();
     taken.emplace_back(context_);
+    lock.lock();
+    ++slot_count_;
 }
 
 template <class Copy>

@@ -26,6 +26,8 @@ public:
     Stream(StreamHandle handle, const Reach& reach) : handle_(handle), reach_(reach) {}
 
     StreamHandle handle() const { return handle_; }
+    /// For the driver to fill.
+    StreamHandle* place_of_handle() { return &handle_; }
     const Reach& reach() const { return reach_; }
 
     /// Call it after the driver has taken the work. `kernel` is never freed, and is null for a copy or a fill.

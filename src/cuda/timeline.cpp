@@ -1,6 +1,7 @@
 #include "cuda/timeline.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/error.hpp"
@@ -29,7 +30,10 @@ std::optional<std::int64_t> nanoseconds_between(Context& context, EventHandle st
 EventHandle Timeline::mark() {
     Context& context = all_.context();
     if (EventHandle made = nullptr; spare_.empty()) {
+        // With room for all, giving one back cannot fail.
+        spare_.reserve(std::bit_ceil(events_made_ + 1));
         context.check(context.api().cuEventCreate(&made, event_timed), "make an event");
+        ++events_made_;
         spare_.push_back(made);
     }
     EventHandle event = spare_.back();
@@ -48,20 +52,33 @@ EventHandle Timeline::begin(trace::Record& record) {
     return mark();
 }
 
-void Timeline::end(const trace::Record& record, EventHandle start) noexcept {
+void Timeline::give_back(std::initializer_list<EventHandle> events) {
+    std::ranges::remove_copy(events, std::back_inserter(spare_), nullptr);
+}
+
+void Timeline::end(trace::Record& record, EventHandle start) noexcept {
+    const std::scoped_lock lock(mutex_);
+    if (std::uncaught_exceptions() != 0) {
+        give_back({start});
+        return;
+    }
+    // The context keeps a fault for the next call.
+    EventHandle end = nullptr;
     try {
-        const std::scoped_lock lock(mutex_);
-        if (std::uncaught_exceptions() == 0) {
-            pending_.push_back({record, start, start != nullptr ? mark() : nullptr});
-            is_open_.store(start == nullptr, std::memory_order_relaxed);
-        } else if (start != nullptr) {
-            spare_.push_back(start);
-        }
-        if (pending_.size() % batch == 0) {
+        end = start != nullptr ? mark() : nullptr;
+        pending_.push_back({record, start, end});
+    } catch (const std::exception&) {
+        give_back({start, end});
+        record.is_estimated = true;
+        trace::add(record);
+        return;
+    }
+    is_open_.store(start == nullptr, std::memory_order_relaxed);
+    if (pending_.size() % batch == 0) {
+        all_.context().quietly([&] {
             while (read_marked() || read_unmarked()) {
             }
-        }
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the context keeps a fault for the next call.
+        });
     }
 }
 
@@ -78,9 +95,7 @@ void Timeline::add_first(std::int64_t start_ns, std::int64_t duration_ns) {
     record.duration_ns = std::max<std::int64_t>(0, duration_ns);
     last_end_ns_ = record.start_ns + record.duration_ns;
     trace::add(record);
-    if (start != nullptr) {
-        spare_.insert(spare_.end(), {start, end});
-    }
+    give_back({start, end});
     pending_.pop_front();
 }
 
@@ -126,10 +141,10 @@ void Timeline::settle() noexcept {
         if (!Mark::end_of(stream_).is_known_finished()) {
             context.wait(stream_);
         }
-        if (pending_.back().end != nullptr) {
+        if (!pending_.empty() && pending_.back().end != nullptr) {
             context.check(context.api().cuEventSynchronize(pending_.back().end), "wait for an event");
         }
-        if (is_open_.exchange(false)) {
+        if (is_open_.exchange(false) && !pending_.empty()) {
             pending_.back().idle_ns = trace::now_ns();
         }
         while (read_marked() || read_unmarked()) {
@@ -142,6 +157,7 @@ void Timeline::settle() noexcept {
     for (; !pending_.empty(); pending_.pop_front()) {
         pending_.front().record.is_estimated = true;
         trace::add(pending_.front().record);
+        give_back({pending_.front().start, pending_.front().end});
     }
 }
 
@@ -169,8 +185,10 @@ Timeline& Timelines::of(Stream& stream) {
 std::optional<std::int64_t> Timelines::time_of(EventHandle event) {
     const Api& api = context_.api();
     const std::scoped_lock lock(mutex_);
-    if (anchor_ == nullptr) {
+    if (idle_stream_ == nullptr) {
         idle_stream_ = &context_.borrow_stream(context_.whole_device());
+    }
+    if (anchor_ == nullptr) {
         context_.check(api.cuEventCreate(&anchor_, event_timed), "make an event");
     }
     if (anchor_ns_ == 0 || trace::now_ns() - anchor_ns_ > anchor_life_ns) {

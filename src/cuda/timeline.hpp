@@ -63,10 +63,11 @@ private:
     };
 
     EventHandle begin(core::trace::Record& record);
-    void end(const core::trace::Record& record, EventHandle start) noexcept;
+    void end(core::trace::Record& record, EventHandle start) noexcept;
     void close();
     // These need the lock.
     EventHandle mark();
+    void give_back(std::initializer_list<EventHandle> events);
     bool read_marked();
     bool read_unmarked();
     void add_first(std::int64_t start_ns, std::int64_t duration_ns);
@@ -77,6 +78,7 @@ private:
     std::mutex mutex_;
     std::deque<Pending> pending_;
     std::vector<EventHandle> spare_;
+    std::size_t events_made_ = 0;
     std::int64_t paid_until_ns_ = 0;
     std::int64_t last_end_ns_ = 0;
 };

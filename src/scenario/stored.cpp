@@ -8,7 +8,7 @@
 
 #include "core/cache.hpp"
 #include "core/error.hpp"
-#include "tuning/plan/format.hpp"
+#include "core/utf8.hpp"
 
 namespace heddle::scenario {
 namespace {
@@ -24,7 +24,7 @@ void check_name(const std::string& name, const char* kind) {
         return letter < ' ' || letter == ',' || letter == ':' || letter == ';';
     };
     if (name.empty() || name.front() == ' ' || name.back() == ' ' || std::ranges::any_of(name, is_barred) ||
-        !tuning::is_utf8(name)) {
+        !core::is_utf8(name)) {
         core::fail(HEDDLE_ERROR_ARGUMENT,
                    "A {} needs a name in UTF-8, with no comma, colon, semicolon or control character and no blank at "
                    "its ends, but has \"{}\".",

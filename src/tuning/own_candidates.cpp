@@ -3,8 +3,8 @@
 #include <chrono>
 #include <set>
 
+#include "core/utf8.hpp"
 #include "cpu/backend.hpp"
-#include "tuning/plan/format.hpp"
 #include "tuning/trial/outputs.hpp"
 
 namespace heddle::tuning {
@@ -25,7 +25,7 @@ void check(const OwnCandidates& own) {
         }
         text += fmt::format(" {} {}", describe(candidate.identity), describe(candidate.identity.formats));
     }
-    if (!is_utf8(text)) {
+    if (!core::is_utf8(text)) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "The text of a choice point and its candidates must be UTF-8, but is not.");
     }
     for (const core::Array& output : own.outputs) {

@@ -54,13 +54,14 @@ TEST(Model, ADamagedOneIsRefused) {
         text.replace(text.find(from), from.size(), to);
         expect_refusal([&] { KMeansResult::from_json(text); }, words, status);
     };
-    refuses("null}", "", "not JSON");
+    refuses("null}", "", "truncated");
+    refuses("\"trimmed\": 1", "\"trimmed\": 1, \"trimmed\": 2", "twice");
     refuses("heddle model", "heddle plan", "\"format\" must be");
     refuses("\"version\": 1", "\"version\": 2", "Use a newer Heddle", HEDDLE_ERROR_UNSUPPORTED);
     refuses("1.5, 100.0", "1.5", "\"centre\" must be 2 numbers");
     refuses("0.01", "0", "\"factor\" must be above 0");
     refuses("null", "2", "\"outlier_cluster\"");
-    refuses("null", std::string(100'000, '['), "nests deeper");
+    refuses("null", std::string(100'000, '['), "nested more than 32 deep");
     expect_refusal([] { KMeansResult::from_json("[]"); }, "\"format\" must be");
 }
 

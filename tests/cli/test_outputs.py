@@ -84,6 +84,22 @@ def test_replacing_keeps_links_and_permissions():
     assert Path("latest.npy").is_symlink()
 
 
+def test_a_writer_that_is_killed_half_way_leaves_the_old_file():
+    saved(np.arange(1 << 24), np.uint8)
+    old = Path(written("zones.npy", "old"))
+    words = ["heddle", "kmeans", "in.npy", "-k", "2", "-o", old, "--device", "cpu"]
+    for _ in range(100):
+        with subprocess.Popen(words, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None and not any(Path().glob(".heddle-*")):
+                pass
+            process.kill()
+        if any(Path().glob(".heddle-*")):
+            break
+        old.write_text("old")  # It was too quick for the signal.
+    assert any(Path().glob(".heddle-*"))
+    assert old.read_text() == "old"
+
+
 def test_a_full_standard_output_is_a_failure():
     saved([1, 2])
     with Path("/dev/full").open("w") as full:

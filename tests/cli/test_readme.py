@@ -6,13 +6,13 @@ from support import run
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_first_example_is_the_one_that_is_built():
+def test_the_cpp_example_is_the_one_that_is_built():
     shown = re.search(r"```cpp\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     assert shown == (ROOT / "examples/saxpy.cpp").read_text()
 
 
-def test_the_first_example_runs(device):
-    assert run(program="heddle-saxpy", env={"HEDDLE_DEVICE": device}).stdout == "12 24 36\n"
+def test_the_cpp_example_runs(device):
+    assert run(program="heddle-saxpy", env={"HEDDLE_DEVICE": device}).stdout == "12 24 36\n2 21\n"
 
 
 def test_the_plans_example_replays_what_it_records(device):

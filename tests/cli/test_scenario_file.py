@@ -53,6 +53,8 @@ MISTAKES = [
     (text_of().replace("100", "1e999", 1), "not valid JSON: number overflow"),
     (text_of().encode("utf-16"), "save it as UTF-8"),
     ("[" * 100_000, "nested more than 32 deep"),
+    (text_of(step=[{}] * 1025), "step has more than 1024 items"),
+    (" " * (1 << 20) + text_of(), "over 1 MiB"),
     ("[]", 'not a scenario file, which has "format": "heddle-scenarios"'),
     (text_of(format="heddle-plan"), "not a scenario file"),
     (text_of(version=2, priorities=[]), "reads up to version 1. Use a newer Heddle."),

@@ -2,7 +2,7 @@
 // so a missing wait gives a wrong result every time.
 //
 // STAND_IN_VERSION sets its CUDA version. A variable named after a function, such as STAND_IN_cuInit=100, makes that
-// function fail with that result.
+// function fail with that result. With STAND_IN_PROMPT=1, a stream does its work when it is asked about it.
 #include <array>
 #include <bit>
 #include <cstdio>
@@ -317,6 +317,9 @@ Result cuStreamGetCtx(StreamHandle stream, ContextHandle* context) {
     return give(context, or_default(stream)->context);
 }
 Result cuStreamQuery(StreamHandle stream) {
+    if (setting("PROMPT") != 0) {
+        return cuStreamSynchronize(stream);
+    }
     return in_context(__func__, [&] { return or_default(stream)->waiting.empty() ? success : error_not_ready; });
 }
 Result cuStreamSynchronize(StreamHandle stream) {

@@ -189,6 +189,10 @@ TEST_F(Plans, AMergeKeepsAllAndSettlesConflictsOnlyWhenTold) {
 
 TEST_F(Plans, ABadFileIsRefusedWithItsCauseAndLeftAlone) {
     const std::string good = version_1;
+    std::string many_fields;
+    for (int field = 0; field < 256; ++field) {
+        many_fields += '"' + std::to_string(field) + "\": 0, ";
+    }
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "empty"},
         {good.substr(0, good.size() / 2), "truncated"},
@@ -196,6 +200,7 @@ TEST_F(Plans, ABadFileIsRefusedWithItsCauseAndLeftAlone) {
         {R"({"choices": []})", "not a plan"},
         {std::string(200'000, '[') + std::string(200'000, ']'), "nested"},
         {with(good, "1,", "2,"), "newer Heddle"},
+        {with(good, R"("units")", many_fields + R"("units")"), "more than 256 fields"},
         {with(good, "132", "-1"), "whole number"},
         {with(good, "132", "1e999"), "out of range"},
         {with(good, R"("units")", R"("note": 1, "units")"), "unknown field \"note\""},

@@ -9,5 +9,5 @@ WriteMakefile(
     ABSTRACT_FROM    => 'lib/Inline/CUDA.pod',
     LICENSE          => 'apache_2_0',
     MIN_PERL_VERSION => '5.028',
-    PREREQ_PM        => { Heddle => '0.1.0', Inline => '0.80', 'Inline::C' => '0.78' },
+    PREREQ_PM        => { Heddle => 'HEDDLE_VERSION', Inline => '0.80', 'Inline::C' => '0.78' },
 );

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -70,8 +71,8 @@ class Clusters:
         return cls(_native.clusters_from_json(model))
 
     def save(self, path: FilePath) -> None:
-        """Writes to_json's text."""
-        Path(path).write_text(self.to_json(), "utf-8")
+        """Writes to_json's text. A file that is there stays whole until the new one is."""
+        _native.clusters_save(self._handle, os.fsencode(path))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:

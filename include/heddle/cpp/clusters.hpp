@@ -4,8 +4,10 @@
 #include <heddle/heddle.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <heddle/cpp/error.hpp>
 #include <heddle/cpp/library.hpp>
+#include <heddle/cpp/module.hpp>
 #include <heddle/cpp/queue.hpp>
 #include <heddle/cpp/reductions.hpp>
 #include <heddle/cpp/stack.hpp>
@@ -79,6 +81,11 @@ struct KMeansResult {
 
     std::string to_json() const {
         return detail::take_text(detail::result_of<heddle_text*>(heddle_clusters_to_json, handle.get()));
+    }
+
+    /// Writes that text. A file that is there stays whole until the new one is.
+    void save(const std::filesystem::path& path) const {
+        check(heddle_clusters_save(handle.get(), detail::c_string(detail::utf8(path))));
     }
 
     /// Writes each cell's nearest centre to `into`, which is int32 or uint8.

@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 #include "algorithms/cells/bands.cuh"
 #include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace heddle::algorithms::kmeans {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using core::is_text;
+using core::Json;
+using core::object_of;
 
 constexpr const char* model_format = "heddle model";
 constexpr std::uint64_t model_version = 1;
-constexpr int deepest_nesting = 8;
 
 /// JSON has no numbers for these.
 Json figure_of(double value) {
@@ -26,7 +27,7 @@ Json figure_of(double value) {
 }
 
 [[noreturn]] void refuse_model(std::string_view cause) {
-    core::fail(HEDDLE_ERROR_ARGUMENT, "Cannot read the model: {}. Save it again from a fit.", cause);
+    core::fail(HEDDLE_ERROR_ARGUMENT, "Cannot read the model: {} Save it again from a fit.", cause);
 }
 
 class ModelReader {
@@ -36,7 +37,7 @@ public:
     template <class Suits>
     const Json& field(const char* name, std::string_view expected, const Suits& suits) const {
         if (!object_.contains(name) || !suits(object_[name])) {
-            refuse_model(fmt::format(R"("{}" must be {})", name, expected));
+            refuse_model(fmt::format(R"("{}" must be {}.)", name, expected));
         }
         return object_[name];
     }
@@ -46,8 +47,8 @@ public:
     }
 
     double figure(const char* name) const {
-        const Json& json =
-            field(name, "a number", [](const Json& it) { return it.is_number() || it.is_null() || it == "infinite"; });
+        const Json& json = field(
+            name, "a number", [](const Json& it) { return it.is_number() || it.is_null() || is_text(it, "infinite"); });
         if (json.is_string()) {
             return std::numeric_limits<double>::infinity();
         }
@@ -74,17 +75,9 @@ private:
 
 Json parsed(std::string_view model) {
     try {
-        return Json::parse(model, [](int depth, Json::parse_event_t, Json&) {
-            if (depth > deepest_nesting) {
-                refuse_model(fmt::format("it nests deeper than {}", deepest_nesting));
-            }
-            return true;
-        });
-    } catch (const Json::exception& error) {
-        const std::string_view message = error.what();
-        // The end quotes the text, which may not be UTF-8.
-        const std::string_view cause = message.substr(message.find(' ') + 1);
-        refuse_model(fmt::format("it is not JSON: {}", cause.substr(0, cause.find("; last read"))));
+        return core::parse_stored_json(model, HEDDLE_ERROR_ARGUMENT);
+    } catch (const core::Error& error) {
+        refuse_model(error.what());
     }
 }
 
@@ -93,7 +86,7 @@ Json parsed(std::string_view model) {
 std::string model_of(const Clusters& clusters) {
     Json bands = Json::array();
     for (std::uint32_t band = 0; band < clusters.bands; ++band) {
-        bands.push_back({{"name", clusters.band_names[band]}, {"factor", clusters.factors[band]}});
+        bands.push_back(object_of({{"name", clusters.band_names[band]}, {"factor", clusters.factors[band]}}));
     }
     Json rows = Json::array();
     for (std::size_t cluster = 0; cluster < clusters.count(); ++cluster) {
@@ -101,12 +94,12 @@ std::string model_of(const Clusters& clusters) {
             const auto row = std::span(values).subspan(cluster * clusters.bands, clusters.bands);
             return std::vector(row.begin(), row.end());
         };
-        rows.push_back({{"centre", row_of(clusters.centres)},
-                        {"minima", row_of(clusters.minima)},
-                        {"maxima", row_of(clusters.maxima)},
-                        {"count", clusters.counts[cluster]}});
+        rows.push_back(object_of({{"centre", row_of(clusters.centres)},
+                                  {"minima", row_of(clusters.minima)},
+                                  {"maxima", row_of(clusters.maxima)},
+                                  {"count", clusters.counts[cluster]}}));
     }
-    const Json model{
+    const Json model = object_of({
         {"format", model_format},
         {"version", model_version},
         {"bands", bands},
@@ -119,14 +112,15 @@ std::string model_of(const Clusters& clusters) {
         {"explained", figure_of(clusters.explained)},
         {"calinski_harabasz", figure_of(clusters.calinski_harabasz)},
         {"outlier_cluster", clusters.outlier_cluster < 0 ? Json() : Json(clusters.outlier_cluster)},
-    };
+    });
     return model.dump(2) + '\n';
 }
 
 Clusters clusters_in(std::string_view model) {
     const Json json = parsed(model);
     const ModelReader reader(json);
-    reader.field("format", fmt::format("\"{}\"", model_format), [](const Json& it) { return it == model_format; });
+    reader.field("format", fmt::format("\"{}\"", model_format),
+                 [](const Json& it) { return is_text(it, model_format); });
     if (const std::uint64_t version = reader.count("version"); version != model_version) {
         core::fail(HEDDLE_ERROR_UNSUPPORTED,
                    "Cannot read the model: it has version {}, and Heddle {} reads version {}. Use a newer Heddle.",
@@ -147,9 +141,9 @@ Clusters clusters_in(std::string_view model) {
         fields.append_row("maxima", clusters.bands, clusters.maxima);
         clusters.valid += clusters.counts.emplace_back(fields.count("count"));
     }
-    const Json& method =
-        reader.field("method", "optimal or lloyd", [](const Json& it) { return it == "optimal" || it == "lloyd"; });
-    clusters.method = method == "optimal" ? HEDDLE_KMEANS_OPTIMAL : HEDDLE_KMEANS_LLOYD;
+    const Json& method = reader.field("method", "optimal or lloyd",
+                                      [](const Json& it) { return is_text(it, "optimal") || is_text(it, "lloyd"); });
+    clusters.method = is_text(method, "optimal") ? HEDDLE_KMEANS_OPTIMAL : HEDDLE_KMEANS_LLOYD;
     clusters.iterations = static_cast<std::uint32_t>(reader.count("iterations", UINT32_MAX));
     clusters.converged = reader.field("converged", "true or false", std::mem_fn(&Json::is_boolean));
     clusters.trimmed = reader.count("trimmed");

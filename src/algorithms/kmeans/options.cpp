@@ -5,7 +5,7 @@
 
 #include "algorithms/kmeans/chunks/data.hpp"
 #include "core/error.hpp"
-#include "tuning/plan/format.hpp"
+#include "core/utf8.hpp"
 
 namespace heddle::algorithms::kmeans {
 namespace {
@@ -59,7 +59,7 @@ void check_names(const std::vector<std::string>& names, std::uint32_t bands) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "kmeans needs a name for each of {} bands, or none, but got {}.", bands,
                    names.size());
     }
-    if (const auto name = std::ranges::find_if_not(names, tuning::is_utf8); name != names.end()) {
+    if (const auto name = std::ranges::find_if_not(names, core::is_utf8); name != names.end()) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "kmeans needs names in UTF-8, but that of band {} is not.",
                    name - names.begin() + 1);
     }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heddle::core {
 
@@ -36,10 +37,16 @@ std::filesystem::path resolved(const std::filesystem::path& path);
 /// The file that a link leads to, even if it does not exist yet. Throws std::system_error.
 std::filesystem::path target_of(const std::filesystem::path& path);
 
+/// In no order. None if the folder cannot be listed.
+std::vector<std::string> names_in(const std::filesystem::path& folder);
+
 /// Runs of digits count as numbers.
 bool is_higher_version(const std::filesystem::path& one, const std::filesystem::path& other);
 
-/// Null, with errno set, if it cannot be read.
+constexpr std::uint64_t most_file_bytes = std::uint64_t{256} << 20;
+
+/// Null, with errno set, if it cannot be read. That is EFBIG past `most_file_bytes`, which a device or a pipe may
+/// reach.
 std::optional<std::string> read_file(const std::filesystem::path& path);
 
 /// Sets errno where it is false.

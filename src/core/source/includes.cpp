@@ -1,12 +1,10 @@
 #include "core/source/includes.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <deque>
 #include <map>
 #include <optional>
 #include <span>
-#include <system_error>
 #include <utility>
 
 #include "core/cache.hpp"
@@ -19,6 +17,9 @@ namespace heddle::core {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Each token takes some 24 bytes here, and far more in a compiler.
+constexpr std::size_t most_source_bytes = std::size_t{64} << 20;
 
 struct Includes {
     std::vector<std::string_view> operands;  ///< With their quotes or angle brackets, inside the text.
@@ -93,6 +94,10 @@ private:
     };
 
     void read(File& file) {
+        if (file.text.size() > most_source_bytes) {
+            fail(HEDDLE_ERROR_COMPILE, "{} has over {} MiB, the most for a source. Pass large tables as arrays.",
+                 file.path.string(), most_source_bytes >> 20);
+        }
         if (file.text.find('\0') != std::string::npos) {
             fail(HEDDLE_ERROR_COMPILE, "{} has a NUL byte, so it is not UTF-8 text. If it is UTF-16, save it as UTF-8.",
                  file.path.string());
@@ -192,8 +197,7 @@ private:
         }
         std::optional<std::string> text = read_file(path);
         if (!text) {
-            fail(HEDDLE_ERROR_NOT_FOUND, "The header {} cannot be read: {}.", path.string(),
-                 std::generic_category().message(errno));
+            fail(HEDDLE_ERROR_NOT_FOUND, "The header {} cannot be read: {}.", path.string(), cause_of_unread_file());
         }
         return HeaderFile{resolved(path).string(), std::move(*text)};
     }

@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <vector>
+
+#include "core/json.hpp"
 
 namespace heddle::core::trace {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 const char* category_of(heddle_trace_kind kind) {
     switch (kind) {
@@ -26,17 +25,17 @@ Json arguments_of(const Record& record) {
     const Json candidate = *record.candidate == '\0' ? Json() : Json(record.candidate);
     switch (record.kind) {
         case HEDDLE_TRACE_COMPILE: return Json::object();
-        case HEDDLE_TRACE_COPY: return {{"bytes", record.bytes}, {"estimated", record.is_estimated}};
+        case HEDDLE_TRACE_COPY: return object_of({{"bytes", record.bytes}, {"estimated", record.is_estimated}});
         case HEDDLE_TRACE_LAUNCH:
-            return {{"grid", record.grid},
-                    {"block", record.block},
-                    {"units", record.units},
-                    {"shared_bytes", record.shared_bytes},
-                    {"registers", record.registers == 0 ? Json() : Json(record.registers)},
-                    {"occupancy", record.occupancy},
-                    {"candidate", candidate},
-                    {"estimated", record.is_estimated}};
-        default: return {{"units", record.units}, {"candidate", candidate}};
+            return object_of({{"grid", record.grid},
+                              {"block", record.block},
+                              {"units", record.units},
+                              {"shared_bytes", record.shared_bytes},
+                              {"registers", record.registers == 0 ? Json() : Json(record.registers)},
+                              {"occupancy", record.occupancy},
+                              {"candidate", candidate},
+                              {"estimated", record.is_estimated}});
+        default: return object_of({{"units", record.units}, {"candidate", candidate}});
     }
 }
 
@@ -56,7 +55,8 @@ std::string to_chrome_json(const std::deque<Record>& records, std::uint64_t drop
         text += event.dump(-1, ' ', false, Json::error_handler_t::replace);
     };
     const auto name = [&](const char* what, std::uint32_t lane, const std::string& title) {
-        append({{"name", what}, {"ph", "M"}, {"pid", process}, {"tid", lane}, {"args", {{"name", title}}}});
+        append(object_of(
+            {{"name", what}, {"ph", "M"}, {"pid", process}, {"tid", lane}, {"args", object_of({{"name", title}})}}));
     };
     name("process_name", 0, "Heddle");
     std::map<std::uint32_t, std::vector<Lane>> tracks;
@@ -70,14 +70,14 @@ std::string to_chrome_json(const std::deque<Record>& records, std::uint64_t drop
                  lanes.size() == 1 ? record.track.name : fmt::format("{} ({})", record.track.name, lanes.size()));
         }
         lane->free_from_ns = record.start_ns + record.duration_ns;
-        append({{"name", record.name},
-                {"cat", category_of(record.kind)},
-                {"ph", "X"},
-                {"ts", static_cast<double>(record.start_ns) / 1e3},
-                {"dur", static_cast<double>(record.duration_ns) / 1e3},
-                {"pid", process},
-                {"tid", lane->number},
-                {"args", arguments_of(record)}});
+        append(object_of({{"name", record.name},
+                          {"cat", category_of(record.kind)},
+                          {"ph", "X"},
+                          {"ts", static_cast<double>(record.start_ns) / 1e3},
+                          {"dur", static_cast<double>(record.duration_ns) / 1e3},
+                          {"pid", process},
+                          {"tid", lane->number},
+                          {"args", arguments_of(record)}}));
     }
     return text + "\n]}\n";
 }

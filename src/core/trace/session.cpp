@@ -1,9 +1,7 @@
 #include "core/trace/session.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
-#include <system_error>
 #include <vector>
 
 #include "core/error.hpp"
@@ -11,6 +9,7 @@
 #include "core/notice.hpp"
 #include "core/orphaned_lock.hpp"
 #include "core/process.hpp"
+#include "core/saving.hpp"
 #include "core/trace/chrome.hpp"
 
 namespace heddle::core::trace {
@@ -39,13 +38,6 @@ std::atomic<bool> has_read_environment = false;
 void update_flags(Traces& all) {
     all.has_any = !all.running.empty();
     may_be_on = all.has_any || !has_read_environment;
-}
-
-/// A file is replaced by a rename, which would also do away with a pipe or with /dev/null.
-bool is_no_plain_file(const fs::path& path) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
-    return fs::exists(status) && !fs::is_regular_file(status);
 }
 
 void write_at_exit() {
@@ -167,17 +159,12 @@ std::uint64_t Session::dropped() {
     return dropped_;
 }
 
-void Session::write(const fs::path& path) try {
-    if (is_no_plain_file(path)) {
-        fail(HEDDLE_ERROR_ARGUMENT, "Cannot write the trace {}: it exists and is not a regular file.", path.string());
-    }
-    replace_file(target_of(path), to_chrome_json(records(), dropped()));
+void Session::write(const fs::path& path) {
+    save_file("trace", path, to_chrome_json(records(), dropped()));
     if (dropped() != 0) {
         notice(fmt::format("The trace {} has its first {} records, and lacks {} more.", path.string(), most_records,
                            dropped()));
     }
-} catch (const std::system_error& error) {
-    fail(HEDDLE_ERROR_ARGUMENT, "Cannot write the trace {}: {}.", path.string(), error.code().message());
 }
 
 }  // namespace heddle::core::trace

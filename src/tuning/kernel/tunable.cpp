@@ -6,9 +6,9 @@
 
 #include "core/notice.hpp"
 #include "core/trace/trace.hpp"
+#include "core/utf8.hpp"
 #include "cpu/plugin_interface.hpp"
 #include "tuning/kernel/kernel_contest.hpp"
-#include "tuning/plan/format.hpp"
 
 namespace heddle::tuning {
 namespace {
@@ -24,7 +24,7 @@ std::string name_for(const Tunable::Options& options, std::vector<std::string> d
     for (const auto& [parameter, values] : options.space.parameters) {
         text += fmt::format(" {} {}", parameter, fmt::join(values, " "));
     }
-    if (!is_utf8(text)) {
+    if (!core::is_utf8(text)) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "A tunable kernel's names, defines and values must be UTF-8, but are not.");
     }
     return name;

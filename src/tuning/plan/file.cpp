@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
-
 [[noreturn]] void fail_to_write(const fs::path& path, const std::error_code& error) {
     core::fail(HEDDLE_ERROR_PLAN, "Cannot write the plan {}: {}.", path.string(), error.message());
 }
@@ -38,16 +36,14 @@ void merge_into(Plan& plan, const Plan& other, const fs::path& other_path, heddl
 }  // namespace
 
 std::optional<Plan> read_plan_if_present(const fs::path& path) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
     try {
-        if (fs::is_character_file(status) ||
-            (fs::is_regular_file(status) && fs::file_size(path, ignored) > most_bytes)) {
-            core::fail(HEDDLE_ERROR_PLAN, "it is not a file of at most {} MiB.", most_bytes >> 20);
+        std::error_code ignored;
+        if (fs::is_character_file(path, ignored)) {
+            core::fail(HEDDLE_ERROR_PLAN, "it is not a file.");
         }
         const std::optional<std::string> text = core::read_file(path);
         if (!text && errno != ENOENT) {
-            core::fail(HEDDLE_ERROR_PLAN, "{}.", std::generic_category().message(errno));
+            core::fail(HEDDLE_ERROR_PLAN, "{}.", core::cause_of_unread_file());
         }
         return text ? std::optional(parse_plan(*text)) : std::nullopt;
     } catch (const core::Error& error) {

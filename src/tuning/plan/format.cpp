@@ -1,27 +1,26 @@
 #include "tuning/plan/format.hpp"
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 
 namespace heddle::tuning {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using core::Json;
+using core::object_of;
 
 constexpr const char* format_name = "heddle-plan";
 constexpr std::uint32_t present_version = 1;
-constexpr int most_depth = 64;
 
 Json json_of(const Key& key) {
-    return {{"name", key.name},
-            {"kind", key.kind},
-            {"units", key.units},
-            {"inputs", key.formats.inputs},
-            {"outputs", key.formats.outputs},
-            {"size_class", key.size_class}};
+    return object_of({{"name", key.name},
+                      {"kind", key.kind},
+                      {"units", key.units},
+                      {"inputs", key.formats.inputs},
+                      {"outputs", key.formats.outputs},
+                      {"size_class", key.size_class}});
 }
 
 Json json_of(const Key& key, const std::optional<Decision>& decision) {
@@ -42,8 +41,8 @@ Json json_of(const Key& key, const std::optional<Decision>& decision) {
 }
 
 Json json_of(const Timing& timing) {
-    Json json{{"candidate", timing.candidate},
-              {"milliseconds", Json::parse(fmt::format("{:.4g}", timing.milliseconds))}};
+    Json json = object_of(
+        {{"candidate", timing.candidate}, {"milliseconds", Json::parse(fmt::format("{:.4g}", timing.milliseconds))}});
     if (timing.workspace_bytes != 0) {
         json["workspace_bytes"] = timing.workspace_bytes;
     }
@@ -145,42 +144,11 @@ Json parse_json(std::string_view text) {
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
         core::fail(HEDDLE_ERROR_PLAN, "it is empty. Restore it, or delete it to start a new one.");
     }
-    // The parser would take it for the end, and a rewrite would lose the rest.
-    if (text.find('\0') != std::string_view::npos) {
-        core::fail(HEDDLE_ERROR_PLAN, "it is not JSON in UTF-8: it has a NUL byte, as a damaged or UTF-16 file has.");
+    if (text.find("\n<<<<<<<") != std::string_view::npos) {
+        core::fail(HEDDLE_ERROR_PLAN,
+                   "it has the marks of a merge conflict: use `heddle plan merge` on the two sides.");
     }
-    // Of a field that stands twice, as after a careless merge, the parser would keep the last.
-    std::vector<std::set<std::string>> names;
-    const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
-        if (depth > most_depth) {
-            core::fail(HEDDLE_ERROR_PLAN, "it is nested more than {} deep, which no plan is.", most_depth);
-        }
-        if (parsed.is_string() && parsed.get_ref<const std::string&>().find('\0') != std::string::npos) {
-            core::fail(HEDDLE_ERROR_PLAN, "it has text with a NUL character.");
-        }
-        if (event == Json::parse_event_t::object_start) {
-            names.emplace_back();
-        } else if (event == Json::parse_event_t::object_end) {
-            names.pop_back();
-        } else if (event == Json::parse_event_t::key && !names.back().insert(parsed.get<std::string>()).second) {
-            core::fail(HEDDLE_ERROR_PLAN, "one object has the field {} twice.", parsed.dump());
-        }
-        return true;
-    };
-    try {
-        return Json::parse(text, watch);
-    } catch (const Json::parse_error& error) {
-        if (error.byte > text.size() && text.find('{') != std::string_view::npos) {
-            core::fail(HEDDLE_ERROR_PLAN, "it is truncated: the JSON ends too soon.");
-        }
-        const auto line = 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n');
-        const bool has_conflict = text.find("\n<<<<<<<") != std::string_view::npos;
-        core::fail(
-            HEDDLE_ERROR_PLAN, "it is not JSON in UTF-8, from line {} on.{}", line,
-            has_conflict ? " It has the marks of a merge conflict: use `heddle plan merge` on the two sides." : "");
-    } catch (const Json::out_of_range&) {
-        core::fail(HEDDLE_ERROR_PLAN, "it has a number that is out of range.");
-    }
+    return core::parse_stored_json(text, HEDDLE_ERROR_PLAN);
 }
 
 }  // namespace
@@ -192,27 +160,29 @@ std::string to_json(const Plan& plan) {
         choices.push_back(json_of(key, entry.decision));
         if (!entry.timings.empty()) {
             timings.push_back(json_of(key));
+            timings.back()["candidates"] = Json::array();
             for (const Timing& timing : entry.timings) {
                 timings.back()["candidates"].push_back(json_of(timing));
             }
         }
     }
-    return Json{{"format", format_name}, {"version", present_version}, {"choices", choices}, {"timings", timings}}.dump(
-               2) +
+    return object_of(
+               {{"format", format_name}, {"version", present_version}, {"choices", choices}, {"timings", timings}})
+               .dump(2) +
            "\n";
 }
 
 std::string to_json(const std::vector<Difference>& differences) {
     Json list = Json::array();
     for (const Difference& one : differences) {
-        list.push_back({{"first", json_of(one.key, one.first)}, {"second", json_of(one.key, one.second)}});
+        list.push_back(object_of({{"first", json_of(one.key, one.first)}, {"second", json_of(one.key, one.second)}}));
     }
     return list.dump(2);
 }
 
 Plan parse_plan(std::string_view text) {
     const Json json = parse_json(text);
-    if (!json.is_object() || !json.contains("format") || json["format"] != format_name) {
+    if (!json.is_object() || !json.contains("format") || !core::is_text(json["format"], format_name)) {
         core::fail(HEDDLE_ERROR_PLAN, R"(it is JSON, but not a plan, which has "format": "{}".)", format_name);
     }
     Fields fields(json, "it");
@@ -232,14 +202,6 @@ Plan parse_plan(std::string_view text) {
     }
     fields.finish();
     return plan;
-}
-
-bool is_utf8(const std::string& text) {
-    try {
-        return !Json(text).dump().empty();
-    } catch (const Json::type_error&) {
-        return false;
-    }
 }
 
 }  // namespace heddle::tuning

@@ -14,7 +14,4 @@ std::string to_json(const std::vector<Difference>& differences);
 /// A refusal gives the cause alone, as the end of a sentence about the file.
 Plan parse_plan(std::string_view text);
 
-/// Whether a plan can hold it.
-bool is_utf8(const std::string& text);
-
 }  // namespace heddle::tuning

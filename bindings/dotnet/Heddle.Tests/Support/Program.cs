@@ -25,6 +25,11 @@ internal static class Program
             Child.Enter(arguments);
             return 0;
         }
+        if (arguments.FirstOrDefault() == Surface.Option)
+        {
+            Surface.Print();
+            return 0;
+        }
         var rest = arguments.ToList();
         bool collects = rest.Remove("--collect");
         bool isQuick = rest.Remove("--quick");

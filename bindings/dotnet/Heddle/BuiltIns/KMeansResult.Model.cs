@@ -42,8 +42,12 @@ public sealed unsafe partial class KMeansResult
         return TakeText(json);
     }
 
-    /// <summary>Writes the model to a file.</summary>
-    public void Save(string path) => File.WriteAllText(path, ToJson());
+    /// <summary>Writes the model to a file. One that is there stays whole until the new one is.</summary>
+    public void Save(string path)
+    {
+        using var scope = new CallScope();
+        Check(C->heddle_clusters_save(scope.Use(handle), scope.Text(Required(path, nameof(path)))));
+    }
 
     /// <summary>Each cell's nearest centre, the first of equals, or -1 for no-data.</summary>
     public int[] Predict(LayerStack stack, DeviceQueue? on = null)

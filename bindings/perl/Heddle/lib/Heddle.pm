@@ -5,7 +5,7 @@ use warnings;
 use experimental 'signatures';
 use warnings::register;
 
-our $VERSION = '0.1.0';
+our $VERSION = 'HEDDLE_VERSION';    # Filled in when the distribution is laid out.
 
 use Exporter 'import';
 use Heddle::Buffer;

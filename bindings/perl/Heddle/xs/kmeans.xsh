@@ -103,6 +103,11 @@ to_json(heddle_clusters* self)
   OUTPUT:
     RETVAL
 
+void
+save(heddle_clusters* self, text path)
+  CODE:
+    check(aTHX_ heddle_clusters_save(self, path));
+
 mortal
 from_json(SV* package, text json)
   CODE:

@@ -20,19 +20,24 @@ struct Span {
     Siblings bins;  ///< Of an open span.
     bool is_open;
 
-    static Span of(const Histogram& histogram, std::uint32_t index) {
+    /// `step` is what one key stands for there.
+    static Span of(const Histogram& histogram, std::uint32_t index, Real step) {
         const Bin& bin = histogram[index];
         const KeyScale& scale = histogram.scale();
-        const Real step = std::ldexp(Real{1}, scale.scaled(bin.keys.low).exponent);
         const Wide below = (Wide{bin.keys.high - bin.keys.low} * bin.count) - bin.above;
         return {bin.rank,
                 bin.count,
                 scale.value(bin.keys.low),
                 scale.value(bin.keys.high),
-                static_cast<Real>(bin.above) * step,
-                static_cast<Real>(below) * step,
+                real_of(bin.above) * step,
+                real_of(below) * step,
                 {index, index + 1},
                 !bin.is_point()};
+    }
+
+    /// The general conversion is a call into the compiler's library.
+    static Real real_of(Wide sum) {
+        return sum <= INT64_MAX ? static_cast<Real>(static_cast<std::int64_t>(sum)) : static_cast<Real>(sum);
     }
 
     Real weight() const { return static_cast<Real>(count); }
@@ -54,12 +59,19 @@ struct Span {
 template <class Real>
 class BinSpans {
 public:
-    explicit BinSpans(const Histogram& histogram) : histogram_(histogram) { take_new_bins(); }
+    explicit BinSpans(const Histogram& histogram) : histogram_(histogram) {
+        spans_.reserve(3 * std::size_t{histogram.size()});  // For the usual passes to come.
+        take_new_bins();
+    }
 
     void take_new_bins() {
-        spans_.reserve(histogram_.size());
+        int exponent = 0;
+        Real step = 1;
         for (auto index = static_cast<std::uint32_t>(spans_.size()); index < histogram_.size(); ++index) {
-            spans_.push_back(Span<Real>::of(histogram_, index));
+            if (const int its = histogram_.scale().scaled(histogram_[index].keys.low).exponent; its != exponent) {
+                step = std::ldexp(Real{1}, exponent = its);
+            }
+            spans_.push_back(Span<Real>::of(histogram_, index, step));
         }
     }
 

@@ -137,7 +137,16 @@ __device__ __forceinline__ void label(const CellView& view, const Labelling& lab
     __syncthreads();
     for_each_batch(view, [&](const Batch& batch) {
         uint32_t below[Batch::size] = {};
-        for (uint32_t step = (1U << (32 - __clz(last))) / 2; step > 0; step /= 2) {
+        // A few thresholds are quicker to compare with, one by one, than to search.
+        const bool are_few = last < 8;
+        for (uint32_t index = 0; are_few && index < last; ++index) {
+            const Key threshold = thresholds[index];
+#pragma unroll
+            for (int i = 0; i < Batch::size; ++i) {
+                below[i] += threshold < batch.key(i) ? 1 : 0;
+            }
+        }
+        for (uint32_t step = are_few ? 0 : (1U << (32 - __clz(last))) / 2; step > 0; step /= 2) {
 #pragma unroll
             for (int i = 0; i < Batch::size; ++i) {
                 below[i] += thresholds[below[i] + step - 1] < batch.key(i) ? step : 0;

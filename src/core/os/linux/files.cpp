@@ -1,5 +1,6 @@
 #include "core/os/files.hpp"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -79,6 +80,18 @@ fs::path target_of(const fs::path& path) {
     return target;
 }
 
+// libstdc++'s directory_iterator ends the process where memory is short.
+std::vector<std::string> names_in(const fs::path& folder) {
+    std::vector<std::string> names;
+    const std::unique_ptr<DIR, void (*)(DIR*)> listing(opendir(folder.c_str()), [](DIR* open) { closedir(open); });
+    while (const dirent* entry = listing ? readdir(listing.get()) : nullptr) {
+        if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+            names.emplace_back(name);
+        }
+    }
+    return names;
+}
+
 bool is_higher_version(const fs::path& one, const fs::path& other) {
     return strverscmp(one.c_str(), other.c_str()) > 0;
 }
@@ -94,6 +107,10 @@ std::optional<std::string> read_file(const fs::path& path) {
     while (std::feof(file.get()) == 0) {
         contents.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
         if (std::ferror(file.get()) != 0) {
+            return std::nullopt;
+        }
+        if (contents.size() > most_file_bytes) {
+            errno = EFBIG;
             return std::nullopt;
         }
     }

@@ -127,6 +127,15 @@ fs::path target_of(const fs::path& path) {
     return target.empty() ? absolute_path(path) : target;
 }
 
+std::vector<std::string> names_in(const fs::path& folder) {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        names.push_back(entry->path().filename().string());
+    }
+    return names;
+}
+
 bool is_higher_version(const fs::path& one, const fs::path& other) {
     return CompareStringEx(LOCALE_NAME_INVARIANT, SORT_DIGITSASNUMBERS, one.c_str(), -1, other.c_str(), -1, nullptr,
                            nullptr, 0) == CSTR_GREATER_THAN;
@@ -140,7 +149,10 @@ std::optional<std::string> read_file(const fs::path& path) {
         if (size == 0) {
             return contents;
         }
-        contents.append(piece.data(), size);
+        if (contents.append(piece.data(), size).size() > most_file_bytes) {
+            errno = EFBIG;
+            return std::nullopt;
+        }
     }
     errno = last_error().value();
     return std::nullopt;

@@ -27,15 +27,6 @@ sub predict ( $self, $cells, %options ) {
     return $labels->finish->result;
 }
 
-sub save ( $self, $path ) {
-    my $json = $self->to_json;
-    my $fail = sub { Heddle::Error::fail( argument => "Cannot write the model $path: $!." ) };
-    open my $file, '>:raw', $path or $fail->();
-    print {$file} $json or $fail->();
-    close $file         or $fail->();
-    return;
-}
-
 sub load ( $class, $path ) {
     my $fail = sub { Heddle::Error::fail( not_found => "Cannot read the model $path: $!." ) };
     open my $file, '<:raw', $path or $fail->();

@@ -5,7 +5,7 @@ use warnings;
 use experimental 'signatures';
 
 # Above that of the Inline::CUDA that this takes the place of, so that `use Inline::CUDA 0.16` holds.
-our $VERSION = '1.00';
+our $VERSION = 'INLINE_VERSION';    # Filled in when the distribution is laid out.
 
 use parent 'Inline::C';
 

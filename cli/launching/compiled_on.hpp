@@ -1,9 +1,19 @@
 #pragma once
 
-#include "commands/commands.hpp"
+#include <heddle/cpp/device.hpp>
+
+#include "support/console.hpp"
 #include "support/failure.hpp"
 
 namespace heddle::cli {
+
+/// Passes on the compiler's warnings.
+inline Module warned(Module module) {
+    if (!module.log().empty()) {
+        say(fmt::format("The compiler warns:\n{}", module.log()));
+    }
+    return module;
+}
 
 /// Where the CPU has no compiler, tells why it is the device.
 template <class Compile>

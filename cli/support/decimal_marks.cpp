@@ -1,4 +1,4 @@
-#include "formats/decimal_marks.hpp"
+#include "support/decimal_marks.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "commands/kernel_arguments.hpp"
+#include "launching/kernel_arguments.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 file(STRINGS VERSION heddle_version)
-project(Heddle VERSION ${heddle_version} LANGUAGES C CXX)
+project(Heddle VERSION ${heddle_version} LANGUAGES C CXX
+    DESCRIPTION "Checked CUDA kernels from strings, on a GPU or the CPU, and exact k-means")
 
 option(HEDDLE_BUILD_CLI "Build the heddle command" ${PROJECT_IS_TOP_LEVEL})
 set(HEDDLE_BUILD_CPU_PLUGIN AUTO CACHE STRING "Build the plug-in that compiles kernels for the CPU: ON, OFF or AUTO")
@@ -11,6 +12,10 @@ option(HEDDLE_JOIN_SOURCES "Build faster by compiling each folder as one file" O
 option(HEDDLE_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 set(HEDDLE_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
+# Unoptimised, the built-ins would be many times slower. Within another project, this holds for Heddle's targets alone.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -49,6 +54,7 @@ if(HEDDLE_BUILD_CLI)
     add_subdirectory(plugins/cupti)
     add_subdirectory(cli)
 endif()
+include(cmake/Licences.cmake)
 include(cmake/Install.cmake)
 if(SKBUILD)
     add_subdirectory(bindings/python)

@@ -147,20 +147,11 @@ install_product() {
     cmake --install "${2:-$build}" --prefix "$1" --strip >/dev/null
 }
 
-# shellcheck disable=SC2034
-linked_into_library=(fmt:libfmt-dev xxHash:libxxhash-dev nlohmann-json:nlohmann-json3-dev)
-# shellcheck disable=SC2034
-linked_into_plugin=(fmt:libfmt-dev Clang:libclang-19-dev LLVM:llvm-19-dev zlib:zlib1g-dev zstd:libzstd-dev)
-
-# add_licences FOLDER NAME:PACKAGE... adds Heddle's, Boost's, and that of each Debian package that is linked in.
+# add_licences FOLDER BUILD PART... adds those that cmake/Licences.cmake has gathered for the parts.
 add_licences() {
-    local linked boost
-    # The headers' own package has the licence. libboost-dev only points at it.
-    boost=$(dpkg-query --search /usr/include/boost/version.hpp | cut --delimiter : --fields 1)
-    install -D --mode 644 LICENSE "$1/licenses/Heddle.txt"
-    for linked in "Boost:$boost" "${@:2}"; do
-        cp "/usr/share/doc/${linked#*:}/copyright" "$1/licenses/${linked%:*}.txt" ||
-            die "A package needs the licence of ${linked%:*}, which Debian's ${linked#*:} has."
+    local part
+    for part in "${@:3}"; do
+        install -D --mode 644 --target-directory "$1/licenses" "$2/licenses/$part"/*
     done
 }
 

@@ -5,7 +5,7 @@ source tools/building.sh
 source tools/dotnet.sh
 source tools/python.sh
 
-linters=(format python shell dotnet perl tidy)
+linters=(format layers python shell dotnet perl tidy)
 
 # list_sources PATHSPEC... sets $sources to the matching files that git tracks, or would.
 list_sources() {
@@ -24,6 +24,11 @@ case ${1:-} in
         need clang-format-19:clang-format-19
         list_sources '*.'{c,h,cpp,hpp,cu,cuh}
         clang-format-19 --dry-run --Werror "${sources[@]}"
+        ;;
+    layers)
+        need_venv
+        list_sources '*.'{c,h,cpp,hpp,cu,cuh,xs,xsh} ':!'{tests,bench,cmake,tools}/
+        "$python" tools/layers.py "${sources[@]}"
         ;;
     python)
         need_python lint

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Making the NuGet packages in dist/. Sourced after building.sh and dotnet.sh.
 
-: "${build:?}" "${cpu_plugin:?}" "${linked_into_library:?}" "${linked_into_plugin:?}"
+: "${build:?}" "${cpu_plugin:?}"
 
 recipes=bindings/dotnet/packages
 
@@ -38,14 +38,14 @@ pack_heddle() {
     install -D --strip "$build/lib/libheddle.so" "$stage/runtimes/linux-x64/native/libheddle.so"
     # Windows would take heddle.dll and Heddle.dll for one file where they are published to one folder.
     install -D "$build/windows/bin/heddle.dll" "$stage/runtimes/win-x64/native/libheddle.dll"
-    add_licences "$stage" "${linked_into_library[@]}" MinGW-w64:mingw-w64-common GCC-runtime:gcc-mingw-w64-base
+    add_licences "$stage" "$build/windows" heddle
     end_package Heddle
 }
 
 pack_cpu_compiler() {
     begin_package Heddle.CpuCompiler Native.targets
     install -D --strip --target-directory "$stage/runtimes/linux-x64/native" "$build/$cpu_plugin"
-    add_licences "$stage" "${linked_into_plugin[@]}"
+    add_licences "$stage" "$build" heddle-cpu
     end_package Heddle.CpuCompiler
 }
 

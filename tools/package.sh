@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# ./dev package [arm|nvrtc|perl|python]
+# ./dev package [arm|native|nvrtc|perl|python]
 set -euo pipefail
 source tools/building.sh
+source tools/debian.sh
 source tools/dotnet.sh
 source tools/nuget.sh
 source tools/perl.sh
@@ -18,11 +19,18 @@ pack_tarball() {
     say "Wrote dist/$name.tar.gz"
 }
 
+pack_native() {
+    build_product
+    pack_tarball "$build" "$(uname -m)"
+    if command -v dpkg >/dev/null; then
+        pack_deb
+    fi
+}
+
 mkdir -p dist
 case ${1:-} in
     "")
-        build_product heddle
-        pack_tarball "$build" "$(uname -m)"
+        pack_native
         pack_wheel
         if [[ $(uname -m) != x86_64 ]]; then
             say "Skipping the Perl and NuGet packages, which are made on x86-64."
@@ -41,7 +49,8 @@ case ${1:-} in
         need_dotnet
         pack_nvrtc
         ;;
+    native) pack_native ;;
     perl) pack_for_perl ;;
     python) pack_wheel ;;
-    *) misuse "package takes \"arm\", \"nvrtc\", \"perl\", \"python\" or nothing, not \"$1\"." ;;
+    *) misuse "package takes \"arm\", \"native\", \"nvrtc\", \"perl\", \"python\" or nothing, not \"$1\"." ;;
 esac

@@ -1,12 +1,22 @@
 # shellcheck shell=bash
 # Staging and building the two Perl distributions under build/perl. Sourced after building.sh.
 
-: "${build:?}" "${linked_into_library:?}" "${linked_into_plugin:?}"
+: "${build:?}"
 
 perl_stage=$build/perl
 perl_distributions=(Heddle Inline-CUDA)
 perl_packages=(perl:perl make:make libinline-c-perl)
 perl_libraries=(libheddle.so.1 libheddle-cpu.so libheddle-cudart.so)
+
+# stamp_perl_version NAME. Inline::CUDA's major number is one higher, so that it ranks above the 0.16 that it replaces.
+stamp_perl_version() {
+    local file major rest
+    IFS=. read -r major rest <VERSION
+    for file in Makefile.PL "lib/${1/-//}.pm"; do
+        sed --in-place "s/'HEDDLE_VERSION'/'$major.$rest'/; s/'INLINE_VERSION'/'$((major + 1)).$rest'/" "$perl_stage/$1/$file"
+        touch --reference "bindings/perl/$1/$file" "$perl_stage/$1/$file"
+    done
+}
 
 # stage_perl_distribution NAME lays out what its tarball holds. Files keep their times, so that make redoes little.
 stage_perl_distribution() {
@@ -16,10 +26,12 @@ stage_perl_distribution() {
         printf '%s\n' LICENSE MANIFEST
         [[ $1 != Heddle ]] || printf 'native/%s\n' "${perl_libraries[@]}" heddle/{heddle,host_code}.h
     )
-    [[ -f $folder/MANIFEST && $(<"$folder/MANIFEST") == "$manifest" ]] || rm -rf "$folder"
+    [[ -f $folder/MANIFEST && $(<"$folder/MANIFEST") == "$manifest" && $folder/MANIFEST -nt VERSION ]] ||
+        rm -rf "$folder"
     mkdir -p "$folder"
     cp --archive "bindings/perl/$1/." LICENSE "$folder"
     echo "$manifest" >"$folder/MANIFEST"
+    stamp_perl_version "$1"
     [[ $1 == Heddle ]] || return 0
     mkdir -p "$folder/native/heddle"
     cp --archive include/heddle/*.h "$folder/native/heddle"
@@ -36,7 +48,7 @@ use_built_perl() {
 
 is_perl_built() {
     local stamp=$perl_stage/built
-    [[ -f $stamp && -z $(find "${root:?}/bindings/perl" "${perl_libraries[@]/#/$build/lib/}" -follow -newer "$stamp") ]]
+    [[ -f $stamp && -z $(find "${root:?}"/{bindings/perl,VERSION} "${perl_libraries[@]/#/$build/lib/}" -follow -newer "$stamp") ]]
 }
 
 build_perl() {
@@ -64,7 +76,7 @@ pack_for_perl() {
     for name in "${perl_distributions[@]}"; do
         copy_perl_distribution "$name" "$folder"
         if [[ $name == Heddle ]]; then
-            add_licences "$folder/$name" "${linked_into_library[@]}" "${linked_into_plugin[@]}"
+            add_licences "$folder/$name" "$build" heddle heddle-cpu
             (cd "$folder/$name" && find licenses -type f >>MANIFEST)
         fi
         (cd "$folder/$name" && perl Makefile.PL && make --silent dist COMPRESS=gzip) >/dev/null

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Building the Python package under build/python, and its wheel. Sourced after building.sh.
 
-: "${build:?}" "${root:?}" "${python:?}" "${linked_into_library:?}" "${linked_into_plugin:?}"
+: "${build:?}" "${root:?}" "${python:?}"
 
 python_stage=$build/python
 
@@ -44,14 +44,11 @@ use_built_python() {
 
 # It takes the product that is built already, where pip would build it anew.
 pack_wheel() {
-    local prefix=$build/stage/wheel packages
+    local prefix=$build/stage/wheel
     build_product
     need_python wheel
     rm -rf "$prefix" dist/heddle_gpu-*.whl
     install_product "$prefix"
-    add_licences "$prefix/metadata" "${linked_into_library[@]}" "${linked_into_plugin[@]}" CLI11:libcli11-dev
-    packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
-    cp "$packages"/nanobind-*.dist-info/licenses/LICENSE "$prefix/metadata/licenses/nanobind.txt"
     "$python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist \
         --config-settings cmake.source-dir=bindings/python --config-settings build.targets=_native \
         --config-settings "cmake.define.HEDDLE_PREFIX=$prefix" "$root"

@@ -8,7 +8,7 @@ source tools/nuget.sh
 source tools/perl.sh
 source tools/python.sh
 
-suites=(core cli asan tsan arm windows dotnet perl python)
+suites=(core cli asan tsan arm windows dotnet perl python packages docs promises)
 # tests/arm/NAME.filter lists the tests of each that run under emulation.
 arm_programs=(test-algorithms test-runtime)
 
@@ -80,6 +80,12 @@ run_perl() {
     return $status
 }
 
+# These suites reach every language, and share the helpers of the command's tests.
+run_with_built_paths() {
+    ./dev exec python -m pytest "$1" --junitxml "$reports/python.xml" --basetemp "$scratch/python" \
+        --override-ini 'pythonpath=tests/cli'
+}
+
 run_suite() {
     local run
     case $1 in
@@ -136,10 +142,32 @@ run_suite() {
             need_python test
             build_for_development heddle-product stand-ins
             build_python
-            is_wheel_current || pack_wheel
             use_built_python
             export HEDDLE_BUILD=$build
-            run=(run_python_tests tests/python tests/wheel)
+            run=(run_python_tests tests/python)
+            ;;
+        packages)
+            need git:git pkg-config:pkgconf
+            need_python test
+            tools/package.sh native
+            is_wheel_current || pack_wheel
+            run=(run_python_tests tests/packages)
+            ;;
+        docs)
+            need gdalinfo:gdal-bin
+            need_python test
+            build_for_development heddle-product examples/all stand-ins
+            build_python
+            run=(run_with_built_paths tests/docs)
+            ;;
+        promises)
+            need clang-19:clang-19
+            need_python test
+            build_for_development heddle-product stand-ins
+            if need_dotnet; then
+                build_dotnet bindings/dotnet/Heddle.Tests
+            fi
+            run=(run_with_built_paths tests/promises)
             ;;
         *) misuse "There is no suite \"$1\". The suites are: ${suites[*]}." ;;
     esac

@@ -25,7 +25,7 @@ sub succeeds (@command) {
 }
 
 mkdir $base or die "Cannot make $base: $!\n";
-for my $name ( 'Heddle-' . Heddle->VERSION, 'Inline-CUDA-1.00' ) {
+for my $name ( 'Heddle-' . Heddle->VERSION, 'Inline-CUDA-' . Heddle->VERSION =~ s/(\d+)/$1 + 1/er ) {
     succeeds( 'tar', '--extract', '--file', "$root/dist/$name.tar.gz", '--directory', $base );
     chdir "$base/$name" or die "Cannot enter $name: $!\n";
     succeeds( $^X, 'Makefile.PL', "INSTALL_BASE=$base" );

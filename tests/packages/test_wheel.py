@@ -1,32 +1,19 @@
-"""The distribution, installed as users do it, outside the checkout and with no variable of Heddle's."""
-
 import json
-import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
+from installing import PLUGIN, QUICKLY, ROOT, VERSION, git_url, run
 
-ROOT = Path(__file__).parents[2]
-(WHEEL,) = ROOT.glob("dist/heddle_gpu-*.whl")
+(WHEEL,) = ROOT.glob(f"dist/heddle_gpu-{VERSION}-*.whl")
 KERNEL = """
 out = np.zeros(1, "i4")
 heddle.compile("__global__ void set(int* out) { *out = 7; }").kernel("set").launch(out, cover=1)
 print(out[0])
 """
-
-
-def run(*command):
-    """pip keeps its settings."""
-    hidden = "HEDDLE_LIBRARY", "HEDDLE_NVRTC", "HEDDLE_BUILD", "PYTHONPATH", "LD_LIBRARY_PATH"
-    environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout.strip()
 
 
 @pytest.fixture
@@ -59,22 +46,18 @@ def test_the_wheel_brings_all_that_it_needs(environment):
 
 def test_the_wheel_is_typed_and_has_each_file_once_with_its_licence():
     names = {Path(name).name for name in zipfile.ZipFile(WHEEL).namelist()}
-    assert {"py.typed", "LLVM.txt", "nanobind.txt", "libheddle-gdal.so"} <= names
+    assert {"py.typed", "LLVM.txt", "CLI11.txt", "nanobind.txt", "libheddle-gdal.so"} <= names
     assert [name for name in names if name.startswith("libheddle.so")] == ["libheddle.so.1"]
 
 
 def test_pip_builds_it_from_a_git_url(environment, tmp_path):
-    # The working tree, which may be ahead of its last commit.
-    source = tmp_path / "a checkout"
-    for name in run("git", "-C", ROOT, "ls-files", "--cached", "--others", "--exclude-standard").splitlines():
-        if (ROOT / name).is_file():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, source / name)
-    for command in ["init"], ["add", "."], ["commit", "--message", "A copy"]:
-        run("git", "-C", source, "-c", "user.name=test", "-c", "user.email=test@localhost", *command)
-    quickly = "build-type=None", "define.HEDDLE_BUILD_CPU_PLUGIN=OFF", "define.HEDDLE_JOIN_SOURCES=ON"
-    install(environment, f"git+{source.as_uri()}", *(f"--config-settings=cmake.{each}" for each in quickly))
-    assert python(environment, "print(heddle.kmeans([1, 3, 20], 2).labels, heddle.__version__)") == (
-        f"[0 0 1] {(ROOT / 'VERSION').read_text().strip()}"
+    settings = (f"--config-settings=cmake.define.{name}={value}" for name, value in QUICKLY.items())
+    install(
+        environment, f"git+{git_url(tmp_path / 'a checkout')}", "--config-settings=cmake.build-type=None", *settings
     )
+    (packages,) = environment.glob("lib/python*/site-packages")
+    shutil.copy(PLUGIN, packages / "heddle/lib")
+    assert python(environment, KERNEL) == "7"
+    assert python(environment, "print(heddle.kmeans([1, 3, 20], 2).labels, heddle.__version__)") == f"[0 0 1] {VERSION}"
+    assert {"Boost.txt", "CLI11.txt", "nanobind.txt"} <= {file.name for file in packages.glob("heddle_gpu*/licenses/*")}
     assert "cpu" in run(environment / "bin/heddle", "devices")

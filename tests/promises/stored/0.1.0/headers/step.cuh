@@ -1,0 +1,1 @@
+constexpr float step = 0.5f;

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+SEARCHED = (Path("include"), Path("src"), Path("plugins"))
 C_HEADERS = ("include/heddle/heddle.h", "include/heddle/host_code.h")
 
 # From the bottom up. Folders on one level do not use each other.
@@ -58,7 +59,7 @@ def part_of(file: Path) -> str | None:
 def included_by(file: Path) -> Iterator[Path]:
     """The project's own files, found as the compiler finds them."""
     for name in re.findall(r'^\s*#\s*include ["<](?:embedded/)?(.*?)(?:\.inc)?[">]', file.read_text(), re.MULTILINE):
-        places = (Path(os.path.normpath(Path(folder, name))) for folder in (*file.parents, "include", "src", "plugins"))
+        places = (Path(os.path.normpath(Path(folder, name))) for folder in (*file.parents, *SEARCHED))
         if found := next((place for place in places if place.is_file()), None):
             yield found
 

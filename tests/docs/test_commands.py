@@ -30,8 +30,8 @@ NOT_RUN_HERE = (
 SOURCES = {
     "saxpy.cu": """__global__ void saxpy(float a, const float* x, float* y, int n) {
         int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) y[i] += a * x[i]; }""",
-    "blur.cu": """namespace image { template <class T> __global__ void blur(const T* in, T* out, int width, int height) {
-        out[threadIdx.x] = in[width + height]; } }""",
+    "blur.cu": """namespace image { template <class T> __global__ void blur(const T* in, T* out, int w, int h) {
+        out[threadIdx.x] = in[w + h]; } }""",
     "sum.cu": """template <class T, int items> __global__ void sum(const T* x, T* total, int n) {
         if (blockIdx.x + threadIdx.x == 0) *total = x[n - 1]; }""",
     "twice.cu": blocks("cuda", page="checking.md")[0].text,

@@ -65,7 +65,7 @@ carry_runner() {
 stage_core() {
     build_for_development all
     copy_stripped "$stage" bin lib
-    rm -f "$stage/bin/bench-dotnet"
+    rm -f "$stage"/bin/{bench-dotnet,test-fuzz}
     rm "$stage/$gdal_module" "$stage"/bin/{test,bench}-cpu*
     cp --parents bench/*/*.py bench/tuning/matmul.cu "$stage"
     # The peers, and as much of what Kernel Tuner needs as its brute force imports.

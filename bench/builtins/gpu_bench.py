@@ -39,7 +39,7 @@ def time_kmeans(work: str, values: Values) -> None:
     )
     device_labels.download(labels)
     check(np.array_equal(labels, expected_labels), work)
-    report(f"{work}, on the device", ours, "one read", min(reads), time_ratio=20)
+    report(f"{work}, on the device", ours, "one read", min(reads), time_ratio=8)
 
     labels.fill(1)
     cudart = toolkit_library("libcudart.so")

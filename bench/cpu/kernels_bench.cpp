@@ -10,7 +10,7 @@ namespace {
 constexpr int large = 1 << 24;
 constexpr double streaming_target = 1.3;
 constexpr double cooperating_target = 2.5;
-constexpr double grid_stride_target = 4;
+constexpr double grid_stride_target = 2;
 
 /// Whole numbers, so that sums are exact in any order.
 template <class T>

@@ -1,10 +1,10 @@
 #include "core/module.hpp"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/os/aside.hpp"
 #include "core/source/declarations.hpp"
 #include "core/source/tokens.hpp"
 #include "core/trace/trace.hpp"
@@ -110,7 +110,7 @@ std::shared_ptr<Module::Image> Module::build(const Source& source) const {
     // Each takes a tenth of a second or more. A start that fails here is tried again by the load, which reports it.
     std::future<void> started;
     if (device_ != nullptr && device_->has_yet_to_start()) {
-        started = std::async(std::launch::async | std::launch::deferred, [this] { device_->default_queue(); });
+        started = run_aside([this] { device_->default_queue(); });
     }
     auto image = std::make_shared<Image>(Image{compiler_->compile(source)});
     if (device_ != nullptr) {

@@ -1,5 +1,6 @@
 #include "core/saving.hpp"
 
+#include <cerrno>
 #include <system_error>
 
 #include "core/error.hpp"
@@ -20,7 +21,11 @@ void save_file(const char* kind, const fs::path& path, std::string_view contents
         fail(HEDDLE_ERROR_ARGUMENT, "Cannot write the {} {}: it exists and is not a regular file.", kind,
              path.string());
     }
-    replace_file(target_of(path), contents, Keeping::precious);
+    const fs::path file = target_of(path);
+    if (!may_write(file) && errno != ENOENT) {  // The rename would not ask.
+        throw std::system_error(errno, std::generic_category());
+    }
+    replace_file(file, contents, Keeping::precious);
 } catch (const std::system_error& error) {
     fail(HEDDLE_ERROR_ARGUMENT, "Cannot write the {} {}: {}.", kind, path.string(), error.code().message());
 }

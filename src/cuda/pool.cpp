@@ -174,9 +174,9 @@ void Pool::free(Node& node) {
 
 void Pool::free_idle() {
     std::unique_lock lock(mutex_);
-    // Counted first, since other threads may release more meanwhile.
+    // Counted first, since other threads may release more meanwhile. The largest matter most.
     for (std::size_t left = idle_.size(); left > 0 && !idle_.empty(); --left) {
-        Node node = idle_.extract(idle_.begin());
+        Node node = idle_.extract(std::prev(idle_.end()));
         idle_bytes_ -= node.key();
         lock.unlock();
         try {

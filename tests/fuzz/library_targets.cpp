@@ -138,7 +138,8 @@ const CachedCompile& cached_compile() {
 void cache_entries(const std::string& input) {
     const CachedCompile& compile = cached_compile();
     written(compile.file, input);
-    require(!compile.cache.read(compile.file.stem()), "An entry with no checksum was taken.");
+    const std::optional<std::string> read = compile.cache.read(compile.file.stem());
+    require(!read || input.ends_with(*read), "An entry has other contents than its file.");
     std::filesystem::remove(compile.file);
     require(!compile.cache.write(compile.file.stem(), input), "The cache cannot be written.");
     core::Module module = compile.run();

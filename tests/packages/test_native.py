@@ -101,6 +101,19 @@ def test_the_debian_package_needs_only_the_runtimes():
     assert any(name.startswith("libgdal") for name in packages("Recommends"))
 
 
+def test_fetch_content_optimises_it_in_a_project_with_no_build_type():
+    Path("CMakeLists.txt").write_text(f"cmake_minimum_required(VERSION 3.25)\nproject(App CXX)\n{FETCH_CONTENT}")
+    run("cmake", "-B", "build", "-G", "Ninja", f"-DFETCHCONTENT_SOURCE_DIR_HEDDLE={ROOT}")
+    commands = run("ninja", "-C", "build", "-t", "commands", "app").splitlines()
+    for source, is_optimised in {
+        "src/core/launch.cpp": True,
+        "plugins/cpu/entry.cpp": True,
+        "/main.cpp": False,
+    }.items():
+        compiles = [line for line in commands if line.endswith(source) and "precompile" not in line]
+        assert [" -O3 " in line for line in compiles] == [is_optimised]
+
+
 def test_fetch_content_builds_it_from_a_git_url(tmp_path):
     lines = FETCH_CONTENT.replace("file:///path/to/heddle", git_url(tmp_path / "checkout"))
     program = built_with_cmake(lines, *(f"-D{name}={value}" for name, value in QUICKLY.items()))

@@ -8,6 +8,7 @@
 #include "core/cache.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
+#include "core/os/aside.hpp"
 #include "core/os/memory.hpp"
 #include "core/thread_pool.hpp"
 #include "tuning/placement.hpp"
@@ -140,7 +141,7 @@ private:
         } else if (!data_.source_.add_all) {
             visit_(held, data_.progress_);
         } else {
-            running_ = std::async(std::launch::async, [this, &held] {
+            running_ = core::run_aside([this, &held] {
                 const core::StandardFloatMode float_mode;
                 const core::Team::Scope scope(data_.queue_.team());
                 visit_(held, data_.progress_);

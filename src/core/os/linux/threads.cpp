@@ -9,6 +9,8 @@
 #include <thread>
 #include <utility>
 
+#include "core/os/aside.hpp"
+
 namespace heddle::core {
 namespace {
 
@@ -45,6 +47,11 @@ std::error_code get_affinity(CpuSet& cpus) {
 
 std::error_code set_affinity(const CpuSet& cpus) {
     return error_of(sched_setaffinity(0, sizeof cpus, reinterpret_cast<const cpu_set_t*>(&cpus)));
+}
+
+std::future<void> run_aside(std::function<void()> body) {
+    const BlockedSignals blocked;
+    return std::async(std::launch::async | std::launch::deferred, std::move(body));
 }
 
 void start_helper(std::function<void()> body) {

@@ -11,6 +11,8 @@
 
 #include "core/os/windows/errors.hpp"
 
+#include "core/os/aside.hpp"
+
 namespace heddle::core {
 namespace {
 
@@ -35,6 +37,10 @@ std::error_code set_affinity(const CpuSet& cpus) {
     const auto* word = std::ranges::max_element(cpus.words);
     const GROUP_AFFINITY affinity{.Mask = *word, .Group = static_cast<WORD>(word - cpus.words.data())};
     return SetThreadGroupAffinity(GetCurrentThread(), &affinity, nullptr) == 0 ? last_error() : std::error_code();
+}
+
+std::future<void> run_aside(std::function<void()> body) {
+    return std::async(std::launch::async | std::launch::deferred, std::move(body));
 }
 
 void start_helper(std::function<void()> body) {

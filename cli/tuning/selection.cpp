@@ -1,5 +1,6 @@
 #include "tuning/selection.hpp"
 
+#include <heddle/cpp/plan.hpp>
 #include <heddle/cpp/trace.hpp>
 
 #include "support/console.hpp"

@@ -3,18 +3,17 @@
 
 : "${build:?}"
 
-# The command works without GDAL, so what its module links is only recommended.
+# debian_relations STAGE, which is debian/heddle in some folder, as dpkg-shlibdeps expects. The command works without
+# GDAL, so what its module links is only recommended.
 debian_relations() (
-    cd "$1" || exit
-    mkdir debian
+    cd "$1/../.." || exit
     touch debian/control
-    dpkg-shlibdeps -O -lusr/lib -xheddle -S. --warnings=0 usr/bin/heddle usr/lib/libheddle{,-cpu,-cudart,-cupti}.so \
-        -dRecommends usr/lib/libheddle-gdal.so | sed 's/^shlibs:\([A-Za-z]*\)=/\1: /'
-    rm -r debian
+    dpkg-shlibdeps -O -xheddle --warnings=0 "$1"/usr/{bin/heddle,lib/libheddle{.so.1,-{cpu,cudart,cupti}.so}} \
+        -dRecommends "$1/usr/lib/libheddle-gdal.so" | sed 's/^shlibs:\([A-Za-z]*\)=/\1: /'
 )
 
 pack_deb() {
-    local version architecture relations stage=$build/stage/deb
+    local version architecture relations stage=$build/stage/deb/debian/heddle
     need dpkg-shlibdeps:dpkg-dev
     version=$(<VERSION) architecture=$(dpkg --print-architecture)
     rm -rf "$stage"

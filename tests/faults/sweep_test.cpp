@@ -116,6 +116,11 @@ TEST_P(ColdSweep, AtTheFirstUseInAProcess) {
 std::vector<Case> cases(bool may_need_real_gpu) {
     std::vector<Case> all;
     for (const Job& job : jobs()) {
+#ifdef HEDDLE_SANITIZED
+        if (job.is_slow) {
+            continue;
+        }
+#endif
         all.insert(all.end(), {{job, false, Fault::one_allocation}, {job, false, Fault::every_later_allocation}});
         for (const Fault fault : {Fault::one_allocation, Fault::every_later_allocation, Fault::one_driver_call}) {
             if (may_need_real_gpu || !job.needs_real_kernels) {

@@ -4,8 +4,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <map>
 
@@ -24,6 +26,22 @@ int status_of(const std::function<void()>& body) {
         std::cerr << result.GetTestPartResult(part);
     }
     return result.Failed() ? 1 : 0;
+}
+
+/// A helper that is still starting may hold a sanitizer's allocator, which a child would wait for for ever.
+void let_other_threads_fall_asleep() {
+#ifdef HEDDLE_SANITIZED
+    const auto is_running = [](const std::filesystem::directory_entry& thread) {
+        std::string status;
+        std::getline(std::ifstream(thread.path() / "stat"), status);
+        return status.find(") S ") == std::string::npos;
+    };
+    for (int tries = 0;
+         tries < 2000 && std::ranges::count_if(std::filesystem::directory_iterator("/proc/self/task"), is_running) > 1;
+         ++tries) {
+        usleep(1000);
+    }
+#endif
 }
 
 }  // namespace
@@ -114,6 +132,7 @@ void in_new_process_with_libraries(const std::function<void(const std::filesyste
 }
 
 bool succeeds_in_child(const std::function<bool()>& question) {
+    let_other_threads_fall_asleep();
     const pid_t child = fork();
     if (child == 0) {
         alarm(120);

@@ -63,28 +63,31 @@ fs::path install_folder() {
 }
 
 void visit_nvrtc_places(const std::function<bool(const Place&)>& visit) {
+    const auto show = [&](std::string description, Paths files) {
+        return visit({std::move(description), std::move(files)});
+    };
     if (const fs::path chosen = core::environment("HEDDLE_NVRTC"); !chosen.empty()) {
         // Absolute, since the loader would search for a bare name, and the working folder may change.
         const fs::path path = core::absolute_path(chosen);
-        visit({"HEDDLE_NVRTC: " + path.string(), core::is_file(path) ? Paths{path} : nvrtc_under(path)});
+        show("HEDDLE_NVRTC: " + path.string(), core::is_file(path) ? Paths{path} : nvrtc_under(path));
         return;
     }
     std::set<fs::path> seen;
     const auto visit_all = [&](std::string_view what, const Paths& roots) {
         return std::ranges::any_of(roots, [&](const fs::path& root) {
             return !root.empty() && seen.insert(root).second &&
-                   visit({fmt::format("{}: {}", what, root.string()), nvrtc_under(core::absolute_path(root))});
+                   show(fmt::format("{}: {}", what, root.string()), nvrtc_under(core::absolute_path(root)));
         });
     };
     const auto visit_variable = [&](const char* name) { return visit_all(name, core::environment_paths(name)); };
     const fs::path heddle = core::folder_of_heddle();
-    if (visit({"libraries loaded already", nvrtc_loaded_already()}) ||
+    if (show("libraries loaded already", nvrtc_loaded_already()) ||
         visit_all(installation.install_place, {install_folder()}) || visit_all("beside Heddle", {heddle}) ||
         visit_all("pip", site_packages_around(heddle)) || visit_all("pip", site_packages()) ||
         std::ranges::any_of(root_variables(), visit_variable) || visit_all("a toolkit", toolkits())) {
         return;
     }
-    visit({"the system's loader", nvrtc_from_loader()});
+    show("the system's loader", nvrtc_from_loader());
 }
 
 Paths header_folders(const fs::path& file, std::uint32_t version) {

@@ -11,6 +11,10 @@ if(WIN32)
     list(APPEND licences_of_heddle MinGW-w64:mingw-w64-common GCC-runtime:gcc-mingw-w64-base)
 endif()
 
+# ./dev makes no package while this names any.
+set(missing ${PROJECT_BINARY_DIR}/licenses/missing.txt)
+file(WRITE ${missing} "")
+
 foreach(part IN ITEMS heddle heddle-cpu heddle-cli heddle-cupti)
     if(NOT TARGET ${part})
         continue()
@@ -23,6 +27,7 @@ foreach(part IN ITEMS heddle heddle-cpu heddle-cli heddle-cupti)
         if(EXISTS /usr/share/doc/${package}/copyright)
             file(COPY_FILE /usr/share/doc/${package}/copyright ${folder}/${name}.txt ONLY_IF_DIFFERENT)
         else()
+            file(APPEND ${missing} "${package} ")
             message(NOTICE "If you pass ${part} on, add the licence of ${name}: Debian's ${package} is not here to give it.")
         endif()
     endforeach()

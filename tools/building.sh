@@ -142,14 +142,21 @@ copy_stripped() {
     done < <(elf_files "$1")
 }
 
+# require_licences BUILD
+require_licences() {
+    [[ ! -s $1/licenses/missing.txt ]] || die "A package needs the licences that Debian has in: $(<"$1/licenses/missing.txt")"
+}
+
 # install_product PREFIX [FOLDER]
 install_product() {
+    require_licences "${2:-$build}"
     cmake --install "${2:-$build}" --prefix "$1" --strip >/dev/null
 }
 
 # add_licences FOLDER BUILD PART... adds those that cmake/Licences.cmake has gathered for the parts.
 add_licences() {
     local part
+    require_licences "$2"
     for part in "${@:3}"; do
         install -D --mode 644 --target-directory "$1/licenses" "$2/licenses/$part"/*
     done

@@ -8,7 +8,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import DATA, report  # noqa: E402
+from support import DATA, report, start_afresh  # noqa: E402
 
 
 def pytest_configure():
@@ -28,9 +28,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("HEDDLE_DEVICE", "HEDDLE_CHECK", "HEDDLE_PLAN", "HEDDLE_PLAN_MODE", "HEDDLE_TRACE"):
-        monkeypatch.delenv(name, raising=False)
+    start_afresh(tmp_path, monkeypatch)
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu:0", marks=pytest.mark.gpu)])

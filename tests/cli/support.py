@@ -29,6 +29,13 @@ def run(*words, status=0, env=None, program="heddle", **options):
     return done
 
 
+def start_afresh(folder, monkeypatch):
+    """In that folder, and with none of the variables that change what Heddle does."""
+    monkeypatch.chdir(folder)
+    for name in ("HEDDLE_DEVICE", "HEDDLE_CHECK", "HEDDLE_PLAN", "HEDDLE_PLAN_MODE", "HEDDLE_TRACE"):
+        monkeypatch.delenv(name, raising=False)
+
+
 def report(*words, **options):
     return json.loads(run(*words, "--json", **options).stdout)
 

@@ -4,13 +4,13 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support import start_afresh  # noqa: E402
+
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder_with_no_gpu(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    start_afresh(tmp_path, monkeypatch)
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    for name in ("HEDDLE_DEVICE", "HEDDLE_CHECK", "HEDDLE_PLAN", "HEDDLE_PLAN_MODE", "HEDDLE_TRACE"):
-        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

@@ -96,8 +96,7 @@ TEST_P(PortableKernels, KMeans) {
     std::ranges::generate(mask, [&] { return static_cast<std::uint8_t>(random() % 10); });
     expect_the_cpus_bytes(hard_values<float>(0, mask.size(), random), {.k = 5, .mask = mask, .return_labels = true});
     expect_the_cpus_bytes(hard_values<double>(4, 9001, random), {.k = 16, .max_iterations = 3});
-    EXPECT_THAT(gpu().launched(),
-                IsSupersetOf({"sample", "tally_few_bins", "tally_many_bins", "label_uint8", "label_int32"}));
+    EXPECT_THAT(gpu().launched(), IsSupersetOf({"sample", "tally_few_bins", "tally_many_bins", "sift_cells"}));
 }
 
 TEST_P(PortableKernels, EveryCandidateOfAReductionGivesTheCpusBytes) {
@@ -150,31 +149,84 @@ TEST(PortableKernelsTuned, TuningDropsNoCandidateAndLeavesTheLabelsRight) {
     EXPECT_THAT(trials, ::testing::Each(::testing::Field(&Trial::dropped, "")));
 }
 
-// Directly, since k-means itself gathers only from millions of cells.
-TEST_P(PortableKernels, Gather) {
-    namespace inside = algorithms::kmeans;
-    std::vector<float> values(120001);
-    std::iota(values.begin(), values.end(), 0.0F);
-    std::mt19937_64 random(4);
-    std::ranges::shuffle(values, random);
-    core::Queue& queue = *gpu().default_queue();
-    const auto room_for = [&](std::uint64_t count) {
-        const algorithms::Resident memory(queue.allocate(count * sizeof(float), core::Residence::device));
-        return algorithms::ResidentCells{memory, {}, {HEDDLE_TYPE_FLOAT32, 4}, count, algorithms::every_cell};
-    };
-    const algorithms::ResidentCells all = room_for(values.size());
-    queue.upload(*all.values.memory(), 0, std::as_bytes(std::span(values)));
-    std::vector<float> expected(100);
+namespace inside = algorithms::kmeans;
+
+/// The passes are called directly, since k-means itself gathers only from millions of cells.
+class PortablePasses : public PortableKernels {
+protected:
+    PortablePasses() {
+        std::iota(values_.begin(), values_.end(), 0.0F);
+        std::ranges::shuffle(values_, std::mt19937_64(4));
+        queue_.upload(*all_.values.memory(), 0, std::as_bytes(std::span(values_)));
+    }
+
+    algorithms::ResidentCells room_for(std::uint64_t count) {
+        const algorithms::Resident memory(queue_.allocate(count * sizeof(float), core::Residence::device));
+        return {memory, {}, {HEDDLE_TYPE_FLOAT32, 4}, count, algorithms::every_cell};
+    }
+
+    static inside::Labelling cut_after(float value) {
+        inside::Labelling labelling{.thresholds = {}, .count = 1, .reversed = false};
+        std::ranges::fill(labelling.thresholds, UINT64_MAX);
+        labelling.thresholds[0] = algorithms::key_of(value);
+        return labelling;
+    }
+
+    std::vector<float> values_ = std::vector<float>(30001);
+    core::Queue& queue_ = *gpu().default_queue();
+    algorithms::ResidentCells all_ = room_for(values_.size());
+    inside::WindowTable from_700_to_1699_{
+        {inside::window_over({algorithms::key_of(700.0F), algorithms::key_of(1699.0F)}, 2)}};
+    core::Progress progress_{nullptr, nullptr};
+    std::unique_ptr<inside::DevicePasses> passes_ = inside::passes_on_gpu(queue_, {}, HEDDLE_TYPE_FLOAT32, progress_);
+};
+
+INSTANTIATE_TEST_SUITE_P(, PortablePasses, ::testing::Bool(),
+                         [](const auto& test) { return test.param ? "checked" : "unchecked"; });
+
+TEST_P(PortablePasses, Gather) {
+    std::vector<float> expected(1000);
     std::iota(expected.begin(), expected.end(), 700.0F);
     const algorithms::ResidentCells some = room_for(expected.size());
-    const inside::WindowTable table({inside::window_over({algorithms::key_of(700.0F), algorithms::key_of(799.0F)}, 2)});
-
-    core::Progress progress(nullptr, nullptr);
-    EXPECT_EQ(inside::passes_on_gpu(queue, {}, HEDDLE_TYPE_FLOAT32, progress)->gather(all, table, some),
-              expected.size());
+    passes_->gather(all_, from_700_to_1699_, some);
     const std::span gathered(static_cast<float*>(some.values.address()), expected.size());
     std::ranges::sort(gathered);
     EXPECT_THAT(gathered, ::testing::ElementsAreArray(expected));
+}
+
+TEST_P(PortablePasses, MoreOrFewerCellsThanWereCountedFailTheNextTally) {
+    for (const std::uint64_t counted : {999, 1001}) {
+        const algorithms::ResidentCells some = room_for(counted);
+        passes_->gather(all_, from_700_to_1699_, some);
+        EXPECT_THAT([&] { passes_->tally(some.part(0, 9), from_700_to_1699_); },
+                    ::testing::ThrowsMessage<core::Error>(::testing::HasSubstr("found them changed")));
+    }
+}
+
+TEST_P(PortablePasses, LabelsAreRightHoweverWrongTheForecastWas) {
+    for (const float cut : {100.0F, 698.0F, 700.0F, 1200.0F, 1201.0F, 1699.0F, 1700.0F, 29000.0F}) {
+        const inside::Labels labels{room_for(values_.size()).values, HEDDLE_TYPE_INT32};
+        passes_->foresee(cut_after(1200), labels);
+        passes_->gather(all_, from_700_to_1699_, room_for(1000));
+        passes_->label(all_, cut_after(cut), labels);
+        std::vector<std::int32_t> expected(values_.size());
+        std::ranges::transform(values_, expected.begin(), [&](float value) { return value > cut ? 1 : 0; });
+        EXPECT_TRUE(std::ranges::equal(
+            expected, std::span(static_cast<const std::int32_t*>(labels.values.address()), values_.size())))
+            << cut;
+    }
+    EXPECT_THAT(gpu().launched(), ::testing::Contains("mend_labels"));
+}
+
+TEST(PortableKernelsOnMillions, DraftedLabelsAreTheCpus) {
+    static auto* const gpu = new EmulatedGpu({});
+    std::mt19937_64 random(8);
+    std::vector<float> values((1U << 21) + 3);
+    std::ranges::generate(
+        values, [&] { return random() % 10 == 0 ? -9999 : std::exp(std::normal_distribution<float>()(random)); });
+    const KMeansOptions options{.k = 5, .nodata = -9999, .return_labels = true, .scale = -2};
+    EXPECT_TRUE(kmeans(values, options, gpu->queue()).labels == kmeans(values, options, Device::cpu()).labels);
+    EXPECT_THAT(gpu->launched(), ::testing::Contains("mend_labels"));
 }
 
 }  // namespace

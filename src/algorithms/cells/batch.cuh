@@ -71,7 +71,8 @@ struct Batch {
         absent >>= 4;
     }
 
-    __device__ __forceinline__ uint64_t position(uint32_t i) const { return first + (i / 4) * row + i % 4; }
+    static __device__ __forceinline__ uint32_t offset(uint32_t i) { return (i / 4) * row + i % 4; }
+    __device__ __forceinline__ uint64_t position(uint32_t i) const { return first + offset(i); }
     __device__ __forceinline__ Cell cell(int i) const { return cells[i / 4].at[i % 4]; }
     __device__ __forceinline__ Key key(int i) const { return key_of(cell(i)); }
     __device__ __forceinline__ bool is_valid(int i, const Validity& validity) const {

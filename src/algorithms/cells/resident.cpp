@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/cache.hpp"
+#include "core/error.hpp"
 
 namespace heddle::algorithms {
 namespace {
@@ -24,6 +25,17 @@ void copy_in_pieces(const core::Array& array, core::Progress* progress, const Co
 }
 
 }  // namespace
+
+std::shared_ptr<core::Memory> allocate_if_possible(core::Queue& queue, std::uint64_t bytes) {
+    try {
+        return queue.allocate(bytes, core::Residence::device);
+    } catch (const core::Error& error) {
+        if (error.status() != HEDDLE_ERROR_OUT_OF_MEMORY) {
+            throw;
+        }
+        return nullptr;
+    }
+}
 
 Resident::Resident(std::shared_ptr<core::Memory> memory)
     : memory_(std::move(memory)), address_(std::bit_cast<void*>(memory_->address())) {}

@@ -58,4 +58,7 @@ struct ResidentCells {
     CellView view(std::uint64_t first = 0, std::uint64_t length = UINT64_MAX) const;
 };
 
+/// For memory that only saves time. Null if there is too little.
+std::shared_ptr<core::Memory> allocate_if_possible(core::Queue& queue, std::uint64_t bytes);
+
 }  // namespace heddle::algorithms

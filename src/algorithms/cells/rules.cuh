@@ -42,7 +42,8 @@ HEDDLE_SHARED KeyOf<Cell> key_of(Cell cell) {
     if constexpr (is_real<Cell>) {
         Key bits = 0;
         memcpy(&bits, &cell, sizeof bits);
-        return bits >= zero ? Key{0} - bits : zero + bits;
+        // Written as an absolute value, it takes a GPU two instructions.
+        return (bits >= zero ? Key{0} - bits : bits) | (~bits & zero);
     } else {
         return zero + static_cast<Key>(cell);
     }
@@ -72,9 +73,9 @@ struct Validity {
     template <class Key>
     HEDDLE_SHARED bool admits(Key key) const {
         const bool in_range = key - static_cast<Key>(first_key) <= static_cast<Key>(span);
-        const bool is_nodata = key == static_cast<Key>(nodata_key);
+        const Key from_nodata = (key ^ static_cast<Key>(nodata_key)) | static_cast<Key>(!has_nodata);
         // && would be a branch, and stop the vectoriser.
-        return in_range & !(is_nodata & has_nodata);
+        return in_range & (from_nodata != 0);
     }
 };
 

@@ -25,7 +25,8 @@ Histogram::Histogram(core::Queue& queue, Passes& passes, const ResidentCells& ce
     for (const Window& window : first_table_.windows()) {
         rank = append(window, tallies, rank);
         for (std::uint32_t bin = 0; bin < bins_in(window); ++bin) {
-            if (const Tally& tally = tallies[window.first_bin + bin]; tally.count != 0) {
+            const Tally& tally = tallies[window.first_bin + bin];
+            if ((tally.count | tally.squares[0] | tally.squares[1] | tally.squares[2]) != 0) {
                 root_tallies_.push_back({origin_of(window, bin), tally.count, wide_of(tally.sum[0], tally.sum[1]),
                                          std::to_array(tally.squares)});
             }
@@ -100,11 +101,21 @@ std::uint32_t Histogram::first_reaching(Siblings range, std::uint64_t key) const
     return range.first + static_cast<std::uint32_t>(found - bins.begin());
 }
 
-KeyRange Histogram::keys_between(std::uint64_t first_rank, std::uint64_t end_rank) const {
-    KeyRange keys{UINT64_MAX, 0};
-    for_each_between(first_rank, end_rank,
-                     [&](const Bin& bin) { keys = {std::min(keys.low, bin.keys.low), bin.keys.high}; });
-    return keys;
+const Bin& Histogram::leaf_at(std::uint64_t rank) const {
+    for (Siblings range = roots_;;) {
+        const Bin& bin = *std::ranges::upper_bound((*this)[range], rank, {}, &Bin::end_rank);
+        if (range = bin.children; range.size() == 0) {
+            return bin;
+        }
+    }
+}
+
+std::uint64_t Histogram::key_after(std::uint64_t cut) const {
+    return leaf_at(cut).keys.low;
+}
+
+std::uint64_t Histogram::key_before(std::uint64_t cut) const {
+    return leaf_at(cut - 1).keys.high;
 }
 
 }  // namespace heddle::algorithms::kmeans

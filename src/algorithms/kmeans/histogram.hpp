@@ -81,8 +81,12 @@ public:
     /// The first of `range` that has a key of `key` or more, or its end.
     std::uint32_t first_reaching(Siblings range, std::uint64_t key) const;
 
-    /// The least and the greatest key of the cells between two cuts.
-    KeyRange keys_between(std::uint64_t first_rank, std::uint64_t end_rank) const;
+    /// The key of the first cell after a cut, and of the last before one.
+    std::uint64_t key_after(std::uint64_t cut) const;
+    std::uint64_t key_before(std::uint64_t cut) const;
+    KeyRange keys_between(std::uint64_t first_cut, std::uint64_t end_cut) const {
+        return {key_after(first_cut), key_before(end_cut)};
+    }
 
     /// Visits, in ascending order, the fewest bins that make up the cells between two cuts.
     template <class Visit>
@@ -104,6 +108,7 @@ private:
         }
     }
 
+    const Bin& leaf_at(std::uint64_t rank) const;
     const ResidentCells& source_for(std::span<const Piece> pieces, std::span<const std::uint32_t> likely);
     /// Returns the rank after the last.
     std::uint64_t append(const Window& window, std::span<const Tally> tallies, std::uint64_t rank);

@@ -1,6 +1,7 @@
 #include "algorithms/kmeans/layout.hpp"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <ranges>
 #include <span>
@@ -63,7 +64,7 @@ std::vector<Stretch> stretches_of(std::span<const std::uint64_t> sample, const K
 WindowTable first_layout(std::vector<std::uint64_t> sample, const KeyScale& scale, const Validity& validity,
                          std::uint32_t bins) {
     std::erase(sample, no_key);
-    std::ranges::sort(sample);
+    boost::sort::pdqsort_branchless(sample.begin(), sample.end());  // A GPU waits for this.
     const KeyRange all{validity.first_key, validity.first_key + validity.span};
     const std::vector<Stretch> stretches = stretches_of(sample, scale, all);
     double total_reach = 0;

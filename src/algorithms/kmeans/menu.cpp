@@ -31,18 +31,18 @@ constexpr auto lloyd_on_cpu = std::to_array<Tactic>({
 });
 
 constexpr auto optimal_on_gpu = std::to_array<Tactic>({
-    {.name = "copies=some blocks=2 cache=2048"},
-    {.name = "copies=some blocks=1 cache=2048", .tally_blocks_per_unit = 1},
+    {.name = "copies=some blocks=1 cache=2048"},
+    {.name = "copies=some blocks=2 cache=2048", .tally_blocks_per_unit = 2},
     {.name = "copies=some blocks=4 cache=2048", .tally_blocks_per_unit = 4},
-    {.name = "copies=some blocks=1 cache=4096", .tally_blocks_per_unit = 1, .most_cached_bins = 4096},
-    {.name = "copies=none blocks=2 cache=2048", .copies = Copies::none},
+    {.name = "copies=some blocks=1 cache=4096", .most_cached_bins = 4096},
+    {.name = "copies=none blocks=1 cache=2048", .copies = Copies::none},
 });
 
 constexpr auto lloyd_on_gpu = std::to_array<Tactic>({
-    {.name = "copies=some bins=1x blocks=2"},
-    {.name = "copies=some bins=1x blocks=1", .tally_blocks_per_unit = 1},
-    {.name = "copies=some bins=4x blocks=2", .fineness = 4},
-    {.name = "copies=none bins=1x blocks=2", .copies = Copies::none},
+    {.name = "copies=some bins=1x blocks=1"},
+    {.name = "copies=some bins=1x blocks=2", .tally_blocks_per_unit = 2},
+    {.name = "copies=some bins=4x blocks=1", .fineness = 4},
+    {.name = "copies=none bins=1x blocks=1", .copies = Copies::none},
 });
 
 /// The tables and the search on the host grow with k, so the best tactic does not hold for every k.

@@ -2,18 +2,14 @@
 
 #include "algorithms/cells/resident.hpp"
 #include "algorithms/kmeans/kmeans.hpp"
+#include "algorithms/kmeans/labeller.hpp"
 #include "algorithms/kmeans/passes/passes.hpp"
 
 namespace heddle::algorithms::kmeans {
 
-struct Solution {
-    Clusters clusters;
-    Labelling labelling;  ///< If the options have labels.
-};
-
 /// Empty if no cell is valid.
-std::optional<Solution> solve_with(core::Queue& queue, Passes& passes, const Tactic& tactic, const ResidentCells& cells,
-                                   const Options& options, core::Progress& progress);
+std::optional<Clusters> solve_with(core::Queue& queue, Passes& passes, const Tactic& tactic, const ResidentCells& cells,
+                                   const Options& options, core::Progress& progress, Labeller* labeller = nullptr);
 
 /// Clusters cells that are on the queue's device, and queues the writing of `labels` if the options have any. Empty if
 /// no cell is valid.

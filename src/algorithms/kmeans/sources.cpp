@@ -11,9 +11,6 @@
 namespace heddle::algorithms::kmeans {
 namespace {
 
-/// An extract holds at most one in so many of its source's cells.
-constexpr std::uint64_t least_shrinking = 4;
-
 std::uint64_t most_cells_extracted(const core::Queue& queue, std::uint64_t source_count) {
     const std::uint64_t least_worth_a_pass = std::uint64_t{1} << (is_cpu(queue) ? 15 : 21);
     return source_count < least_worth_a_pass ? 0 : source_count / least_shrinking;
@@ -37,14 +34,6 @@ std::vector<KeyRange> joined_keys(std::span<const Slice> slices) {
 }
 
 }  // namespace
-
-void check_unchanged(bool is_unchanged) {
-    if (!is_unchanged) {
-        core::fail(HEDDLE_ERROR_ARGUMENT,
-                   "kmeans read the cells twice and found them changed. Write to neither the values nor the mask until "
-                   "it returns.");
-    }
-}
 
 std::uint64_t most_cells_copied(const core::Queue& queue, Copies copies, std::uint64_t count) {
     const std::uint64_t extracted = most_cells_extracted(queue, count);
@@ -97,15 +86,11 @@ const ResidentCells& Sources::covering(std::span<const KeyRange> needed, std::sp
 }
 
 std::optional<ResidentCells> Sources::room_for(std::uint64_t count) const {
-    try {
-        const Resident values(queue_.allocate(count * cells_.element.size, core::Residence::device));
-        return ResidentCells{values, {}, cells_.element, count, cells_.validity};
-    } catch (const core::Error& error) {
-        if (error.status() != HEDDLE_ERROR_OUT_OF_MEMORY) {
-            throw;
-        }
+    auto memory = allocate_if_possible(queue_, count * cells_.element.size);
+    if (memory == nullptr) {
         return std::nullopt;
     }
+    return ResidentCells{Resident(std::move(memory)), {}, cells_.element, count, cells_.validity};
 }
 
 std::optional<Sources::Extract> Sources::extract(const ResidentCells& source, std::span<const Slice> slices) const {
@@ -121,7 +106,7 @@ std::optional<Sources::Extract> Sources::extract(const ResidentCells& source, st
     }
     std::vector<Window> windows(covered.size());
     std::ranges::transform(covered, windows.begin(), [](const KeyRange& keys) { return window_over(keys, 2); });
-    check_unchanged(passes_.gather(source, WindowTable(windows), *cells) == count);
+    passes_.gather(source, WindowTable(windows), *cells);
     return Extract{*std::move(cells), std::move(covered)};
 }
 

@@ -16,9 +16,6 @@ struct Slice {
     std::uint64_t count;
 };
 
-/// Fails for cells that two passes did not find alike.
-void check_unchanged(bool is_unchanged);
-
 /// How many cells Sources can hold at once, of `count`.
 std::uint64_t most_cells_copied(const core::Queue& queue, Copies copies, std::uint64_t count);
 

@@ -13,6 +13,9 @@ enum class Copies : std::uint8_t {
     late,   ///< Once such reads have cost about as much as the copy will.
 };
 
+/// A copy of some cells holds at most one in so many of those it is taken from.
+constexpr std::uint64_t least_shrinking = 4;
+
 /// One way to run k-means. Nothing here changes a result.
 struct Tactic {
     static constexpr std::uint32_t every_thread = UINT32_MAX;
@@ -28,7 +31,7 @@ struct Tactic {
     std::uint32_t narrower_by = 0;
 
     // On a GPU.
-    std::uint32_t tally_blocks_per_unit = 2;
+    std::uint32_t tally_blocks_per_unit = 1;
     std::uint32_t most_cached_bins = 2048;
 };
 

@@ -137,12 +137,11 @@ std::optional<Clusters> solve_in_chunks(Data& data, const Options& options, core
     const Pass whole = data.new_pass(Question::sample);
     const ResidentCells cells{{}, {}, core::Element::of(whole.form.type), whole.cell_count, whole.form.validity};
     PassesOverChunks passes(data);
-    std::optional<Solution> solution = solve_with(data.queue(), passes, without_copies, cells, options, progress);
-    if (!solution) {
-        return std::nullopt;
+    std::optional<Clusters> clusters = solve_with(data.queue(), passes, without_copies, cells, options, progress);
+    if (clusters) {
+        clusters->placement.candidate = implementation_of(data.queue(), without_copies);
     }
-    solution->clusters.placement.candidate = implementation_of(data.queue(), without_copies);
-    return std::move(solution->clusters);
+    return clusters;
 }
 
 }  // namespace heddle::algorithms::kmeans

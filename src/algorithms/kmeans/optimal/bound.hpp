@@ -28,6 +28,10 @@ struct Chain {
     /// A span is one point at its mean, or if `push_out` and it is open, two at its ends with that mean.
     Chain(const std::vector<Span<Real>>& spans, const std::vector<RankRange>& ranges, bool push_out) {
         std::vector<std::size_t> place_of;
+        place_of.reserve(spans.size() + 1);
+        points.reserve(2 * spans.size());
+        span_at.reserve((2 * spans.size()) + 1);
+        corridors.reserve(ranges.size());
         for (std::uint32_t index = 0; index < spans.size(); ++index) {
             const Span<Real>& span = spans[index];
             const bool is_pair = push_out && span.is_open;
@@ -36,11 +40,13 @@ struct Chain {
             }
             place_of.push_back(points.size());
             if (const Real width = span.high - span.low; is_pair) {
-                points.insert(points.end(), {{span.below / width, width}, {span.above / width, 0}});
+                points.push_back({span.below / width, width});
+                points.push_back({span.above / width, 0});
+                span_at.push_back(index);
             } else {
                 points.push_back({span.weight(), span.below / span.weight()});
             }
-            span_at.resize(points.size(), index);
+            span_at.push_back(index);
         }
         place_of.push_back(points.size());
         span_at.push_back(static_cast<std::uint32_t>(spans.size()));

@@ -35,6 +35,7 @@ public:
     PrefixCosts(std::span<const Point<Real>> points, std::span<const Corridor> corridors, Real limit)
         : points_(points), corridors_(corridors), limit_(limit), runs_(points.size() + 1) {
         std::size_t total = 0;
+        starts_.reserve(corridors.size());
         for (const Corridor& corridor : corridors) {
             starts_.push_back(total - corridor.first);
             total += corridor.last - corridor.first + 1;

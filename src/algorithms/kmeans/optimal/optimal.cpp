@@ -27,11 +27,14 @@ public:
           bins_(histogram),
           bound_(k_, histogram.valid()) {}
 
-    Cuts run() {
+    Cuts run(const Forecast& forecast) {
         bins_.append_pieces(histogram_.roots(), std::numeric_limits<Real>::infinity(), spans_);
         while (const Span<Real>* widest = widest_open()) {
             progress_.report(share_done());
             if (is_leaf(*widest)) {
+                if (histogram_.passes_taken() == 1) {
+                    forecast(likely_keys());
+                }
                 split_leaves();
             }
             const std::size_t wanted = std::max<std::size_t>(spans_.size() * 3 / 2, 4 * std::size_t{k_});
@@ -66,6 +69,15 @@ private:
             open += span.is_open ? static_cast<double>(span.count) : 0;
         }
         return 1 - (std::log(open) / std::log(static_cast<double>(histogram_.valid()) + 1));
+    }
+
+    std::vector<std::uint64_t> likely_keys() const {
+        std::vector<std::uint64_t> keys;
+        for (const auto& [first, last] : std::span(bound_.ranges()).subspan(1, k_ - 1)) {
+            const std::uint64_t high = histogram_.key_before(std::max<std::uint64_t>(last, 1));
+            keys.push_back(first < last ? std::midpoint(histogram_.key_after(first), high) : high);
+        }
+        return keys;
     }
 
     void divide(Real most_spread) {
@@ -152,10 +164,10 @@ std::uint32_t bins_for_optimum(std::uint32_t k) {
     return std::clamp(16 * k * k, fast_bins, 1U << 17);
 }
 
-Cuts optimal_cuts(Histogram& histogram, const Options& options, core::Progress& progress) {
+Cuts optimal_cuts(Histogram& histogram, const Options& options, core::Progress& progress, const Forecast& forecast) {
     progress.begin("placing the boundaries");
-    return has_extreme_values(histogram) ? Search<long double>(histogram, options, progress).run()
-                                         : Search<double>(histogram, options, progress).run();
+    return has_extreme_values(histogram) ? Search<long double>(histogram, options, progress).run(forecast)
+                                         : Search<double>(histogram, options, progress).run(forecast);
 }
 
 }  // namespace heddle::algorithms::kmeans

@@ -40,15 +40,23 @@ struct Span {
         return sum <= INT64_MAX ? static_cast<Real>(static_cast<std::int64_t>(sum)) : static_cast<Real>(sum);
     }
 
-    Real weight() const { return static_cast<Real>(count); }
+    Real weight() const { return static_cast<Real>(static_cast<std::int64_t>(count)); }
 
     /// Its inertia with its cells pushed out to its two ends, which is the most that it can have.
     Real spread() const { return above * (below / weight()); }
 
+    Real above_with(const Span& next) const { return above + (next.above + (next.weight() * (next.low - low))); }
+    Real below_with(const Span& next) const { return below + (next.below + (weight() * (next.high - high))); }
+
+    /// The spread that extend() would give it. Trying that on a copy takes five times as long.
+    Real spread_with(const Span& next) const {
+        return above_with(next) * (below_with(next) / (weight() + next.weight()));
+    }
+
     /// Takes in the span that follows it.
     void extend(const Span& next) {
-        above += next.above + (next.weight() * (next.low - low));
-        below += next.below + (weight() * (next.high - high));
+        above = above_with(next);
+        below = below_with(next);
         count += next.count;
         high = next.high;
         bins.end = next.bins.end;
@@ -83,13 +91,8 @@ public:
                 append_pieces(children, most, pieces);
                 continue;
             }
-            for (; index < bins.end; ++index) {
-                Span<Real> longer = piece;
-                longer.extend(spans_[index]);
-                if (longer.spread() > most) {
-                    break;
-                }
-                piece = longer;
+            for (; index < bins.end && piece.spread_with(spans_[index]) <= most; ++index) {
+                piece.extend(spans_[index]);
                 piece.is_open = true;
             }
             pieces.push_back(piece);

@@ -1,12 +1,9 @@
 // Adds cells up by bin: in a thread's registers, then in its block's shared memory, then in global memory.
 #pragma once
 
-#include "algorithms/cells/batch.cuh"
-#include "algorithms/kmeans/passes/shapes.cuh"
+#include "algorithms/kmeans/passes/striding.cuh"
 
 namespace heddle::algorithms::kmeans {
-
-using Long = unsigned long long;  // The type that CUDA's 64-bit atomics take.
 
 /// Adds a number of `given` words to one of `count`. Each carry is passed on by the thread that caused it, so the total
 /// is exact in any order.
@@ -28,12 +25,22 @@ __device__ __forceinline__ void add_words(Word* words, const Word* addend, Word 
     }
 }
 
-/// A bin's ends soon stop moving, and a read is cheaper than an atomic.
-template <class Word>
-__device__ __forceinline__ void raise_to(Word* word, Word value) {
-    if (*static_cast<volatile Word*>(word) < value) {
-        atomicMax(word, value);
+/// Adds to all the words but the last, and returns the carry into that one.
+template <int count>
+__device__ __forceinline__ bool add_but_last(uint32_t (&words)[count], const uint32_t* addend) {
+    bool carries = false;
+#pragma unroll
+    for (int i = 0; i < count - 1; ++i) {
+        const uint32_t part = addend[i] + (carries ? 1 : 0);
+        // The highest word of a run's sums is never full.
+        carries = (atomicAdd(&words[i], part) > ~part) | (i < count - 2 && part < addend[i]);
     }
+    return carries;
+}
+
+template <class Word>
+__device__ __forceinline__ Word latest(const Word& word) {
+    return *static_cast<const volatile Word*>(&word);
 }
 
 __device__ __forceinline__ void add_to_global(Tally& tally, const Tally& part) {
@@ -42,8 +49,8 @@ __device__ __forceinline__ void add_to_global(Tally& tally, const Tally& part) {
     atomicAdd(reinterpret_cast<Long*>(&tally.count), static_cast<Long>(part.count));
     add_words<2, 2>(reinterpret_cast<Long*>(tally.sum), sum);
     add_words<3, 3>(reinterpret_cast<Long*>(tally.squares), squares);
-    raise_to<Long>(reinterpret_cast<Long*>(&tally.highest), part.highest);
-    raise_to<Long>(reinterpret_cast<Long*>(&tally.lowest_inverted), part.lowest_inverted);
+    atomicMax(reinterpret_cast<Long*>(&tally.highest), static_cast<Long>(part.highest));
+    atomicMax(reinterpret_cast<Long*>(&tally.lowest_inverted), static_cast<Long>(part.lowest_inverted));
 }
 
 /// Some cells of one batch that lie in one bin.
@@ -78,8 +85,8 @@ template <bool has_room_for_all>
 class BinCache {
 public:
     /// `slots` is a power of two. The whole block calls this, and waits for itself before it adds.
-    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, Tally* tallies)
-        : bins_(static_cast<Cached*>(memory)), slots_(slots), tallies_(tallies) {
+    __device__ __forceinline__ BinCache(void* memory, uint32_t slots, uint32_t grouped_bins, Tally* tallies)
+        : bins_(static_cast<Cached*>(memory)), slots_(slots), grouped_bins_(grouped_bins), tallies_(tallies) {
         for (uint32_t slot = threadIdx.x; slot < slots; slot += blockDim.x) {
             bins_[slot] = {};
         }
@@ -88,32 +95,45 @@ public:
     __device__ __forceinline__ void add(const Run& run) {
         Cached& cached = bins_[has_room_for_all ? run.bin : run.bin & (slots_ - 1)];
         const uint32_t tag = run.bin + 1;
-        if (!has_room_for_all && *static_cast<volatile uint32_t*>(&cached.tag) != tag) {
+        if (!has_room_for_all && latest(cached.tag) != tag) {
             if (const uint32_t owner = atomicCAS(&cached.tag, 0U, tag); owner != 0 && owner != tag) {
                 spill(tallies_, run);
                 return;
             }
         }
+        // Squares go to the thread's own bin of the group, so that no two threads of a warp meet in a bank.
+        const uint32_t own = (run.bin & ~(bins_per_group - 1)) | (threadIdx.x & (bins_per_group - 1));
+        Cached& for_squares = has_room_for_all ? bins_[run.bin < grouped_bins_ ? own : run.bin] : cached;
         const uint32_t sum[] = {low(run.sum), high(run.sum)};
         const uint32_t squares[] = {low(run.squares), high(run.squares), low(run.squares_high), high(run.squares_high)};
         atomicAdd(&cached.count, run.count);
-        add_words<Cached::sum_words, Cached::sum_words - 1>(cached.sum, sum);
-        add_words<Cached::square_words, Cached::square_words - 1>(cached.squares, squares);
-        raise_to<End>(&cached.highest, run.highest);
-        raise_to<End>(&cached.lowest_inverted, run.lowest_inverted);
+        const bool sum_carries = add_but_last(cached.sum, sum);
+        // A bin's ends soon stop moving, and a read is cheaper than an atomic.
+        const bool widens =
+            (latest(cached.highest) < run.highest) | (latest(cached.lowest_inverted) < run.lowest_inverted);
+        const bool squares_carry = add_but_last(for_squares.squares, squares);
+        // All three are rare, and share one branch.
+        if (sum_carries | squares_carry | widens) {
+            atomicMax(&cached.highest, End{run.highest});
+            atomicMax(&cached.lowest_inverted, End{run.lowest_inverted});
+            if (sum_carries | squares_carry) {
+                atomicAdd(&cached.sum[Cached::sum_words - 1], sum_carries ? 1U : 0U);
+                atomicAdd(&for_squares.squares[Cached::square_words - 1], squares_carry ? 1U : 0U);
+            }
+        }
     }
 
     /// The whole block calls this, once it has waited for itself.
     __device__ __forceinline__ void flush() {
         for (uint32_t slot = threadIdx.x; slot < slots_; slot += blockDim.x) {
             const Cached& cached = bins_[slot];
-            if (cached.count == 0) {
-                continue;
-            }
-            Tally part{cached.count, {}, {}, cached.highest, widen_inverted(cached.lowest_inverted)};
+            const uint64_t lowest_inverted = cached.count == 0 ? 0 : widen_inverted(cached.lowest_inverted);
+            Tally part{cached.count, {}, {}, cached.highest, lowest_inverted};
             memcpy(part.sum, cached.sum, sizeof cached.sum);
             memcpy(part.squares, cached.squares, sizeof cached.squares);
-            add_to_global(tallies_[has_room_for_all ? slot : cached.tag - 1], part);
+            if ((part.count | part.squares[0] | part.squares[1] | part.squares[2]) != 0) {
+                add_to_global(tallies_[has_room_for_all ? slot : cached.tag - 1], part);
+            }
         }
     }
 
@@ -137,6 +157,7 @@ private:
 
     Cached* bins_;
     uint32_t slots_;
+    uint32_t grouped_bins_;
     Tally* tallies_;
 };
 

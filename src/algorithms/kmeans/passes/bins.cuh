@@ -14,6 +14,7 @@ struct Window {
 };
 
 constexpr uint32_t no_bin = UINT32_MAX;
+constexpr uint32_t bins_per_group = 32;
 
 template <class Key>
 struct Hit {
@@ -26,24 +27,29 @@ struct Entry {
     static constexpr uint32_t inside_flag = 1U << 31;
     static constexpr uint32_t bin_mask = (1U << 25) - 1;
 
-    /// Inside a window: the flag, 6 bits of shift, and what to add to a shifted key to get its bin. Otherwise how many
+    /// Inside a window: the flag, what to add to a shifted key to get its bin, and 6 bits of shift. Otherwise how many
     /// windows touch the slot, and in the low half the first of them.
     uint32_t bits;
 
     static HEDDLE_SHARED Entry inside(const Window& window) {
         const uint32_t bias = window.first_bin - static_cast<uint32_t>(window.first >> window.shift);
-        return {inside_flag | (window.shift << 25) | (bias & bin_mask)};
+        return {inside_flag | (bias << 6) | window.shift};
     }
 
     HEDDLE_SHARED bool is_inside() const { return (bits & inside_flag) != 0; }
+    HEDDLE_SHARED bool needs_search() const { return static_cast<int32_t>(bits) > 0; }
     HEDDLE_SHARED uint32_t first_window() const { return bits & 0xffffU; }
     HEDDLE_SHARED uint32_t window_count() const { return bits >> 16; }
 
     template <class Key>
+    HEDDLE_SHARED uint32_t shift() const {
+        return bits % (8 * sizeof(Key));
+    }
+
+    template <class Key>
     HEDDLE_SHARED Hit<Key> hit(Key key) const {
-        const uint32_t shift = (bits >> 25) % (8 * sizeof(Key));
-        const Key whole = key >> shift;
-        return {(bits + static_cast<uint32_t>(whole)) & bin_mask, key - (whole << shift)};
+        const uint32_t bin = ((bits >> 6) + static_cast<uint32_t>(key >> shift<Key>())) & bin_mask;
+        return {bin, key & ~(~Key{0} << shift<Key>())};
     }
 };
 
@@ -55,21 +61,21 @@ struct Lookup {
     const Window* windows;
     /// One for each slot of 2^shift keys. The two end slots also take every key beyond them.
     const Entry* directory;
-    uint64_t base;
+    uint64_t base;  ///< The first slot's keys, shifted.
     uint32_t shift;
 
     template <class Key>
     HEDDLE_SHARED uint32_t slot_of(Key key) const {
         const auto least = static_cast<Key>(base);
-        const Key slot = ((key < least ? least : key) - least) >> shift;
+        const Key shifted = key >> shift;
+        const Key slot = (shifted < least ? least : shifted) - least;
         return static_cast<uint32_t>(slot < slots - 1 ? slot : slots - 1);
     }
 
     template <class Key>
-    HEDDLE_SHARED Hit<Key> find(Key key, bool is_valid = true) const {
+    HEDDLE_SHARED Hit<Key> find(Key key) const {
         Entry entry = directory[slot_of(key)];
-        entry.bits = is_valid ? entry.bits : 0;
-        if (!entry.is_inside() && entry.bits != 0) {
+        if (entry.needs_search()) {
             entry = search(windows + entry.first_window(), entry.window_count(), key);
         }
         return entry.is_inside() ? entry.hit(key) : Hit<Key>{no_bin, 0};
@@ -91,8 +97,8 @@ struct Lookup {
 /// an empty bin.
 struct alignas(64) Tally {
     uint64_t count;
-    uint64_t sum[2];  ///< The low word first.
-    uint64_t squares[3];
+    uint64_t sum[2];      ///< The low word first.
+    uint64_t squares[3];  ///< May be those of other bins of its window: only their total is wanted.
     uint64_t highest;
     uint64_t lowest_inverted;  ///< The complement of the lowest in 64 bits, so that it too grows from zero.
 };

@@ -53,7 +53,7 @@ public:
         return std::move(tallies[0]);
     }
 
-    std::uint64_t gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) override {
+    void gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) override {
         std::atomic<std::uint64_t> found = 0;
         with_key_type(cells, [&]<class Key>(Key) {
             // Workers reserve room a good many cells at a time, or they would queue for `found`.
@@ -87,19 +87,20 @@ public:
                 flush(worker.keys);
             }
         });
-        return found;
+        check_unchanged(found == into.count);
     }
 
-    void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
-               heddle_type type) override {
+    void label(const ResidentCells& cells, const Labelling& labelling, const Labels& labels) override {
         with_key_type(cells, [&]<class Key>(Key) {
             for_each_strip<Key>(cells, threads_, [&](Strip<Key>& strip, std::uint64_t first, std::uint32_t) {
                 const std::size_t count = std::min<std::uint64_t>(Strip<Key>::size, cells.count - first);
                 cpu::run_at(level_, [&] {
-                    if (type == HEDDLE_TYPE_UINT8) {
-                        label_strip(strip, labelling, static_cast<std::uint8_t*>(labels.address()) + first, count);
+                    if (labels.type == HEDDLE_TYPE_UINT8) {
+                        label_strip(strip, labelling, static_cast<std::uint8_t*>(labels.values.address()) + first,
+                                    count);
                     } else {
-                        label_strip(strip, labelling, static_cast<std::int32_t*>(labels.address()) + first, count);
+                        label_strip(strip, labelling, static_cast<std::int32_t*>(labels.values.address()) + first,
+                                    count);
                     }
                 });
             });

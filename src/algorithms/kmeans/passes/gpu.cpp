@@ -2,7 +2,10 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <optional>
+#include <ranges>
 #include <span>
+#include <utility>
 
 #include "algorithms/cells/cuda_kernels.hpp"
 #include "algorithms/kmeans/passes/passes.hpp"
@@ -25,6 +28,14 @@ constexpr auto files = std::to_array<EmbeddedFile>({
 #include "embedded/algorithms/kmeans/passes/bin_cache.cuh.inc"
     },
     {
+        "algorithms/kmeans/passes/sifting.cuh",
+#include "embedded/algorithms/kmeans/passes/sifting.cuh.inc"
+    },
+    {
+        "algorithms/kmeans/passes/striding.cuh",
+#include "embedded/algorithms/kmeans/passes/striding.cuh.inc"
+    },
+    {
         "algorithms/kmeans/passes/shapes.cuh",
 #include "embedded/algorithms/kmeans/passes/shapes.cuh.inc"
     },
@@ -32,6 +43,31 @@ constexpr auto files = std::to_array<EmbeddedFile>({
 
 constexpr std::uint64_t directory_bytes = Lookup::slots * sizeof(Entry);
 constexpr std::uint64_t cells_per_thread = 16;
+
+constexpr Labelling no_thresholds{};
+
+/// Labels that were written before the cuts were final.
+struct Draft {
+    Labelling labelling;
+    std::vector<Window> windows;
+    ResidentCells gathered;
+    Resident positions;
+
+    /// Whether all the cells that `final` labels otherwise were gathered.
+    bool can_become(const Labelling& final) const {
+        const auto is_covered = [&](std::uint32_t cut) {
+            const auto [below, last] = std::minmax(labelling.thresholds[cut], final.thresholds[cut]);
+            const auto window = std::ranges::lower_bound(windows, last, {}, &Window::last);
+            return below == last || (window != windows.end() && window->first <= below + 1);
+        };
+        return final.count == labelling.count && std::ranges::all_of(std::views::iota(0U, final.count), is_covered);
+    }
+};
+
+LabelView view_of(const Labels& labels, std::uint64_t first = 0) {
+    const bool is_narrow = labels.type == HEDDLE_TYPE_UINT8;
+    return {labels.values.after(first * (is_narrow ? 1 : 4)).address(), is_narrow};
+}
 
 class GpuPasses final : public DevicePasses {
 public:
@@ -49,65 +85,111 @@ public:
     }
 
     std::vector<Tally> tally(const ResidentCells& cells, const WindowTable& table) override {
-        const std::uint64_t bin_bytes = cells.element.type == HEDDLE_TYPE_FLOAT64 ? sizeof(CachedBin<std::uint64_t>)
-                                                                                  : sizeof(CachedBin<std::uint32_t>);
+        foreseen_.reset();
+        const bool is_wide = cells.element.type == HEDDLE_TYPE_FLOAT64;
+        const std::uint64_t bin_bytes = is_wide ? sizeof(CachedBin<std::uint64_t>) : sizeof(CachedBin<std::uint32_t>);
+        const std::uint32_t threads = is_wide ? tally_threads<std::uint64_t> : tally_threads<std::uint32_t>;
         const std::uint64_t that_fit = (queue_.device().info().max_shared_bytes - directory_bytes) / bin_bytes;
         const auto most_slots =
             static_cast<std::uint32_t>(std::bit_floor(std::min<std::uint64_t>(that_fit, tactic_.most_cached_bins)));
         const std::uint32_t slots = std::min(std::bit_ceil(table.bins()), most_slots);
 
-        const DeviceTable device_table = upload(table);
-        const auto memory = zeroed(queue_, table.bins() * sizeof(Tally));
+        const DeviceTable device_table = upload(&table, table.lookup(), no_thresholds);
+        // One more, whose count is what the last gathering found. To read that apart, the host would wait twice.
+        const auto memory = zeroed(queue_, (table.bins() + 1) * sizeof(Tally));
+        const auto [counter, due] = std::exchange(unchecked_, {});
+        if (counter != nullptr) {
+            queue_.copy(*counter, 0, *memory, table.bins() * sizeof(Tally), sizeof due);
+        }
         for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
             kernels_.launch(table.bins() <= slots ? "tally_few_bins" : "tally_many_bins",
-                            shape_for(view, tally_threads, tactic_.tally_blocks_per_unit, slots * bin_bytes),
+                            shape_for(view, threads, tactic_.tally_blocks_per_unit, slots * bin_bytes),
                             {cells.values.memory(), cells.mask.memory()}, view, device_table.lookup, slots,
-                            memory->address());
+                            table.grouped_bins(), memory->address());
         });
-        std::vector<Tally> tallies(table.bins());
+        std::vector<Tally> tallies(table.bins() + 1);
         queue_.download(*memory, 0, std::as_writable_bytes(std::span(tallies)));
+        check_unchanged(tallies.back().count == due);
+        tallies.pop_back();
         return tallies;
     }
 
-    std::uint64_t gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) override {
-        std::uint64_t found = 0;
-        const DeviceTable device_table = upload(table);
-        const auto counter = zeroed(queue_, sizeof found);
-        for_each_launch(cells, [&](const CellView& view, std::uint64_t) {
-            kernels_.launch("gather", shape_for(view, stream_threads, 24), {cells.values.memory(), cells.mask.memory()},
-                            view, device_table.lookup, into.values.address(), into.count, counter->address());
-        });
-        queue_.download(*counter, 0, std::as_writable_bytes(std::span(&found, 1)));
-        return found;
+    void gather(const ResidentCells& cells, const WindowTable& table, const ResidentCells& into) override {
+        Labels labels{};
+        Resident positions;
+        // With their positions, the gathered cells take no more room than a copy may.
+        const std::uint64_t bytes = into.count * (cells.element.size + sizeof(std::uint32_t));
+        if (foreseen_ && cells.count <= most_cells_per_launch &&
+            bytes <= cells.count * cells.element.size / least_shrinking) {
+            if (auto memory = allocate_if_possible(queue_, into.count * sizeof(std::uint32_t))) {
+                positions = Resident(std::move(memory));
+                labels = foreseen_->second;
+                draft_ = {foreseen_->first, table.windows(), into, positions};
+            }
+        }
+        const DeviceTable device_table =
+            upload(&table, table.lookup(), positions.memory() != nullptr ? draft_->labelling : no_thresholds);
+        sift(cells, device_table, labels,
+             {into.values.address(), static_cast<std::uint32_t*>(positions.address()), into.count, device_table.found});
+        unchecked_ = {device_table.memory, into.count};
     }
 
-    void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
-               heddle_type type) override {
-        const auto memory = copy_of(queue_, std::as_bytes(std::span(&labelling, 1)));
-        const bool is_narrow = type == HEDDLE_TYPE_UINT8;
-        for_each_launch(cells, [&](const CellView& view, std::uint64_t first) {
-            kernels_.launch(is_narrow ? "label_uint8" : "label_int32", shape_for(view, stream_threads, 24),
-                            {cells.values.memory(), cells.mask.memory(), labels.memory()}, view, memory->address(),
-                            static_cast<std::byte*>(labels.address()) + (first * (is_narrow ? 1 : 4)));
-        });
+    void foresee(const Labelling& likely, const Labels& labels) override { foreseen_ = {likely, labels}; }
+
+    void label(const ResidentCells& cells, const Labelling& labelling, const Labels& labels) override {
+        if (draft_ && draft_->can_become(labelling)) {
+            mend(*draft_, labelling, labels);
+            return;
+        }
+        const KeyRange busy = labelling.count == 0
+                                  ? KeyRange{}
+                                  : KeyRange{labelling.thresholds[0], labelling.thresholds[labelling.count - 1]};
+        sift(cells, upload(nullptr, slots_over(busy), labelling), labels, {});
     }
 
 private:
     struct DeviceTable {
         std::shared_ptr<core::Memory> memory;
+        std::uint64_t* found;  ///< Zero, and first in the memory.
+        const Labelling* labelling;
         Lookup lookup;
     };
 
-    DeviceTable upload(const WindowTable& table) {
-        Lookup lookup = table.lookup();
-        const auto windows = std::as_bytes(std::span(table.windows()));
-        std::vector<std::byte> bytes(directory_bytes + windows.size());
-        std::memcpy(bytes.data(), lookup.directory, directory_bytes);
-        std::ranges::copy(windows, bytes.begin() + directory_bytes);
+    /// All in one copy, since each costs a round of the driver.
+    DeviceTable upload(const WindowTable* table, Lookup lookup, const Labelling& labelling) {
+        std::vector<std::byte> bytes(sizeof(std::uint64_t));
+        const auto append = [&](const auto& items) {
+            const auto added = std::as_bytes(std::span(items));
+            bytes.insert(bytes.end(), added.begin(), added.end());
+            return bytes.size() - added.size();
+        };
+        const std::uint64_t labelling_at = append(std::span(&labelling, 1));
+        const std::uint64_t directory_at = table == nullptr ? 0 : append(std::span(lookup.directory, Lookup::slots));
+        const std::uint64_t windows_at = table == nullptr ? 0 : append(table->windows());
         const auto memory = copy_of(queue_, bytes);
-        lookup.directory = std::bit_cast<const Entry*>(memory->address());
-        lookup.windows = std::bit_cast<const Window*>(memory->address() + directory_bytes);
-        return {memory, lookup};
+        if (table != nullptr) {
+            lookup.directory = std::bit_cast<const Entry*>(memory->address() + directory_at);
+            lookup.windows = std::bit_cast<const Window*>(memory->address() + windows_at);
+        }
+        return {memory, std::bit_cast<std::uint64_t*>(memory->address()),
+                std::bit_cast<const Labelling*>(memory->address() + labelling_at), lookup};
+    }
+
+    void sift(const ResidentCells& cells, const DeviceTable& table, const Labels& labels, const Gathering& into) {
+        for_each_launch(cells, [&](const CellView& view, std::uint64_t first) {
+            kernels_.launch("sift_cells", shape_for(view, stream_threads, 20),
+                            {cells.values.memory(), cells.mask.memory(), labels.values.memory()}, view, table.lookup,
+                            table.labelling, view_of(labels, first), into);
+        });
+    }
+
+    void mend(const Draft& draft, const Labelling& labelling, const Labels& labels) {
+        const std::array both{draft.labelling, labelling};
+        const auto memory = copy_of(queue_, std::as_bytes(std::span(both)));
+        const Gathering gathered{draft.gathered.values.address(),
+                                 static_cast<std::uint32_t*>(draft.positions.address()), draft.gathered.count, nullptr};
+        kernels_.launch("mend_labels", shape_for(draft.gathered.view(), stream_threads, 16), {labels.values.memory()},
+                        gathered, memory->address(), view_of(labels));
     }
 
     core::LaunchShape shape_for(const CellView& view, std::uint32_t threads, std::uint64_t blocks_per_unit,
@@ -132,6 +214,9 @@ private:
     Tactic tactic_;
     CudaKernels kernels_;
     core::Progress& progress_;
+    std::optional<std::pair<Labelling, Labels>> foreseen_;
+    std::optional<Draft> draft_;
+    std::pair<std::shared_ptr<core::Memory>, std::uint64_t> unchecked_;  ///< A gathering's counter, and its due count.
 };
 
 }  // namespace

@@ -22,21 +22,37 @@ public:
     /// One for each of the table's bins.
     virtual std::vector<Tally> tally(const ResidentCells& cells, const WindowTable& table) = 0;
 
-    /// Copies the valid cells that lie in the windows, in any order and as far as `into` has room. Returns how many
-    /// there are. Only a tactic that makes copies needs it.
-    virtual std::uint64_t gather(const ResidentCells& /*cells*/, const WindowTable& /*table*/,
-                                 const ResidentCells& /*into*/) {
+    /// Fills `into` with the valid cells that lie in the windows, in any order. If they are more or fewer, this or the
+    /// next tally fails. Only a tactic that makes copies needs it.
+    virtual void gather(const ResidentCells& /*cells*/, const WindowTable& /*table*/, const ResidentCells& /*into*/) {
         core::fail(HEDDLE_ERROR_INTERNAL, "Cells that come in chunks cannot be copied out.");
     }
+};
+
+/// Where labels go. A cell that is not valid gets all ones.
+struct Labels {
+    Resident values;
+    heddle_type type;  ///< int32 or uint8.
 };
 
 /// Over cells that lie whole on a device.
 class DevicePasses : public Passes {
 public:
-    /// `type` is int32 or uint8. A cell that is not valid gets all ones.
-    virtual void label(const ResidentCells& cells, const Labelling& labelling, const Resident& labels,
-                       heddle_type type) = 0;
+    /// Tells what label() will likely be asked. If the next pass gathers from all the cells, a device may label them
+    /// meanwhile, and read only the gathered ones again.
+    virtual void foresee(const Labelling& /*likely*/, const Labels& /*labels*/) {}
+
+    virtual void label(const ResidentCells& cells, const Labelling& labelling, const Labels& labels) = 0;
 };
+
+/// Fails for cells that two passes did not find alike.
+inline void check_unchanged(bool is_unchanged) {
+    if (!is_unchanged) {
+        core::fail(HEDDLE_ERROR_ARGUMENT,
+                   "kmeans read the cells twice and found them changed. Write to neither the values nor the mask until "
+                   "it returns.");
+    }
+}
 
 std::unique_ptr<DevicePasses> passes_on_cpu(const core::Queue& queue, const Tactic& tactic, core::Progress& progress);
 /// The most that a pass over `cells` cells takes for the threads' tables of up to `bins` bins.

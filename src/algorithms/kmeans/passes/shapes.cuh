@@ -5,11 +5,26 @@
 
 namespace heddle::algorithms::kmeans {
 
-constexpr uint32_t tally_threads = 512;
+/// A larger block shares its bins among more threads, but leaves too few registers for 64-bit keys.
+template <class Key>
+constexpr uint32_t tally_threads = sizeof(Key) == 4 ? 1024 : 512;
 constexpr uint32_t stream_threads = 256;  ///< Of the kernels that do little but read.
 
 /// Keeps a block's counts within 32 bits.
 constexpr uint64_t most_cells_per_launch = uint64_t{1} << 31;
+
+struct LabelView {
+    void* values;    ///< Null for no labels.
+    bool is_narrow;  ///< They are uint8, and otherwise int32.
+};
+
+/// Where gathered cells go.
+struct Gathering {
+    void* cells;
+    uint32_t* positions;  ///< Where each lay. May be null.
+    uint64_t room;
+    uint64_t* found;
+};
 
 template <class Key>
 struct AtomicWord {

@@ -22,6 +22,9 @@ inline std::uint32_t bins_in(const Window& window) {
     return static_cast<std::uint32_t>((window.last >> window.shift) - (window.first >> window.shift)) + 1;
 }
 
+/// A Lookup with no windows, whose slots divide `busy` finely.
+Lookup slots_over(const KeyRange& busy, std::uint32_t least_shift = 0);
+
 /// The windows of one pass, with their bins numbered and their directory built.
 class WindowTable {
 public:
@@ -31,6 +34,8 @@ public:
 
     const std::vector<Window>& windows() const { return windows_; }
     std::uint32_t bins() const { return bins_; }
+    /// The bins below this number come in groups, each of which lies in one window.
+    std::uint32_t grouped_bins() const { return grouped_bins_; }
     Lookup lookup() const { return {windows_.data(), directory_.data(), base_, shift_}; }
 
 private:
@@ -39,6 +44,7 @@ private:
     std::uint64_t base_ = 0;
     std::uint32_t shift_ = 0;
     std::uint32_t bins_ = 0;
+    std::uint32_t grouped_bins_ = 0;
 };
 
 }  // namespace heddle::algorithms::kmeans

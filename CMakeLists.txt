@@ -42,7 +42,8 @@ endif()
 find_package(Threads REQUIRED)
 find_package(Boost REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+# src/core/json.hpp replaces a private function of its, which 3.11 has in this form.
+find_package(nlohmann_json 3.11 REQUIRED)
 include(cmake/Embed.cmake)
 
 add_library(heddle_fmt STATIC cmake/fmt.cpp)

@@ -24,7 +24,6 @@ target_link_libraries(heddle-cli PRIVATE heddle-cli-settings heddle-cli-unhurrie
 set_target_properties(heddle-cli PROPERTIES OUTPUT_NAME heddle)
 # Its figures must not depend on whether the processor has a fused multiply-add.
 target_compile_options(heddle-cli PRIVATE -ffp-contract=off)
-add_dependencies(heddle-cli heddle-cupti)
 
 # GDAL and its many libraries are slow to load and may be absent, so only this module links them.
 find_package(GDAL 3.5)

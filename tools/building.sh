@@ -97,11 +97,15 @@ compile() {
     cmake --build "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "${@:2}"
 }
 
-# build_product TARGET... builds them with the library, the plug-in and the command. A build/ that is configured for
-# all three keeps its settings.
-build_product() {
+# A build/ that is configured for the library, the plug-in and the command keeps its settings.
+configure_for_product() {
     need "${library_packages[@]}" "${plugin_packages[@]}" "${cli_packages[@]}"
     grep --quiet --no-messages "$cpu_plugin" "$build/build.ninja" || configure product
+}
+
+# build_product TARGET... builds them with all that is installed.
+build_product() {
+    configure_for_product
     compile "$build" heddle-product "$@"
 }
 

@@ -14,21 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Writing through a link replaces the file that it names, not the link.
-Path resolved(const Path& path) {
-    std::error_code error;
-    const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
-    return error ? path : target;
-}
-
-/// Also through links to a file that is yet to be made, as a plan may be before the outputs are.
+/// Writing through a link replaces the file that it names, not the link. That file may be yet to be made.
 Path final_target(Path path) {
     constexpr int most_links = 40;
     std::error_code error;
     for (int link = 0; link < most_links && fs::is_symlink(path, error); ++link) {
         path = path.parent_path() / fs::read_symlink(path, error);
     }
-    return resolved(path);
+    const Path target = fs::weakly_canonical(fs::absolute(path, error), error);
+    return error ? path : target;
 }
 
 [[noreturn]] void cannot_write(const Path& path, std::string_view why) {
@@ -64,7 +58,7 @@ Path temporary_sibling(const Path& path) {
 }
 
 void check_writable(const Path& path) {
-    const Path target = resolved(path);
+    const Path target = final_target(path);
     const Path folder = target.parent_path();
     std::error_code error;
     const fs::file_status status = fs::status(target, error);
@@ -102,7 +96,7 @@ void Outputs::write(const Path& path, std::initializer_list<Bytes> pieces) {
 
 Path Outputs::stage(const Path& path) {
     stop_if_interrupted();
-    const Path target = resolved(path);
+    const Path target = final_target(path);
     const Staged& file = staged_.emplace_back(Staged{path, temporary_sibling(target), target});
     while_writing(path, [&] { os::create_file(file.temporary); });
     std::error_code ignored;  // Some file systems have no permissions.

@@ -1,7 +1,5 @@
 #include "zoning/fit.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <heddle/cpp/chunks.hpp>
 #include <heddle/cpp/device.hpp>
@@ -120,33 +118,16 @@ Fit fit(const KMeansArguments& arguments, KMeansOptions options, Source& source,
 }
 
 Fit read_model(const Path& path, const Source& source) {
-    const os::Memory text = os::Memory::of_file(path);
-    if (std::ranges::count(text.as<const char>(), '\0') != 0) {
-        fail("\"{}\" is not a model. Give --model the JSON file that --save-model wrote.", path.string());
-    }
     Fit model{.is_from_model = true};
     try {
-        model.clusters = KMeansResult::from_json({text.as<const char>().begin(), text.as<const char>().end()});
+        model.clusters = KMeansResult::load(path);
     } catch (const Error& error) {
-        fail("\"{}\": {}", path.string(), error.what());
+        fail("{} --model takes the JSON file that --save-model wrote.", error.what());
     }
-    const Row& expected = model.clusters.band_names;
-    const Row& given = source.band_names();
-    if (given.size() != expected.size()) {
-        refuse(
-            "The model \"{}\" needs {} ({}), but the input has {} ({}). Give the same layers, or pick them with "
-            "--bands.",
-            path.string(), counted(expected.size(), "band"), fmt::join(expected, ", "), given.size(),
-            fmt::join(given, ", "));
-    }
-    for (std::size_t band = 0; band < given.size(); ++band) {
-        if (given[band] != expected[band] && std::ranges::count(expected, given[band]) != 0) {
-            say(
-                fmt::format("The model's bands are {}, but the input's are {}. They are matched by their order, not by "
-                            "their names.",
-                            fmt::join(expected, ", "), fmt::join(given, ", ")));
-            break;
-        }
+    try {
+        model.clusters.check_bands(source.band_names());
+    } catch (const Error& error) {
+        refuse("{} Give the same layers, or pick them with --bands.", error.what());
     }
     return model;
 }

@@ -59,7 +59,8 @@ enum {
     HEDDLE_ERROR_UNSUPPORTED = 11,  /* This device cannot do that. */
     HEDDLE_ERROR_INTERNAL = 12,     /* A fault in Heddle. */
     HEDDLE_ERROR_PLAN = 13,         /* A plan cannot be read, written or followed. */
-    HEDDLE_ERROR_DEADLINE = 14      /* No partition lets a workload hold its deadline. */
+    HEDDLE_ERROR_DEADLINE = 14,     /* No partition lets a workload hold its deadline. */
+    HEDDLE_ERROR_FILE = 15          /* The system would not read or write a model or a trace. */
 };
 
 /* The release, such as "1.2.3". */
@@ -489,11 +490,17 @@ HEDDLE_API heddle_status heddle_clusters_predict(heddle_queue* queue, const hedd
                                                  const heddle_stack* stack, const heddle_array* labels,
                                                  heddle_placement* placement);
 
+/* For cells whose bands have names, before they are predicted. Bands are matched by their order, so this refuses the
+ * fit's own names in another order, and gives a notice if only some have moved. Other names are allowed. */
+HEDDLE_API heddle_status heddle_clusters_check_bands(const heddle_clusters* clusters, const char* const* names,
+                                                     uint64_t count);
+
 /* A model is clusters as versioned JSON, which every later release reads. */
 HEDDLE_API heddle_status heddle_clusters_to_json(const heddle_clusters* clusters, heddle_text** json);
 HEDDLE_API heddle_status heddle_clusters_from_json(const char* json, heddle_clusters** clusters);
 /* Writes that JSON. A file that is there stays whole until the new one is. */
 HEDDLE_API heddle_status heddle_clusters_save(const heddle_clusters* clusters, const char* path);
+HEDDLE_API heddle_status heddle_clusters_load(const char* path, heddle_clusters** clusters);
 
 /* Of fits to the same cells with ascending k: the peak of the Calinski-Harabasz index, or if that is the last, the fit
  * after which the explained variance gains least. */

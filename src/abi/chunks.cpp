@@ -57,7 +57,7 @@ heddle_status heddle_kmeans_chunks(heddle_queue* queue, const heddle_stack* like
                                    heddle_feed_callback callback, void* user, const heddle_kmeans_options* options,
                                    heddle_clusters** clusters, heddle_placement* placement) {
     return guarded([&] {
-        required(clusters, "heddle_kmeans_chunks: clusters") = nullptr;
+        required(clusters, "heddle_kmeans_chunks: clusters");
         required(callback, "heddle_kmeans_chunks: callback");
         const heddle::algorithms::Stack format = heddle::abi::read_stack(like, "heddle_kmeans_chunks: like");
         const auto add_all = [&](kmeans::Feed& feed) {
@@ -103,7 +103,7 @@ heddle_status heddle_feed_add_summary(heddle_feed* feed, const void* summary, ui
 heddle_status heddle_pass_run(heddle_queue* queue, const void* pass, uint64_t pass_size, const heddle_stack* chunk,
                               uint64_t first_cell, heddle_bytes** summary, heddle_placement* placement) {
     return guarded([&] {
-        required(summary, "heddle_pass_run: summary") = nullptr;
+        required(summary, "heddle_pass_run: summary");
         const heddle::abi::PlacementOutput output(placement);
         auto result = std::make_unique<heddle_bytes>();
         output.write(
@@ -116,7 +116,7 @@ heddle_status heddle_pass_run(heddle_queue* queue, const void* pass, uint64_t pa
 heddle_status heddle_summary_merge(const void* one, uint64_t one_size, const void* other, uint64_t other_size,
                                    heddle_bytes** merged) {
     return guarded([&] {
-        required(merged, "heddle_summary_merge: merged") = nullptr;
+        required(merged, "heddle_summary_merge: merged");
         kmeans::Answer answer = kmeans::decode_answer(read_bytes(one, one_size, "heddle_summary_merge: one"));
         answer.merge(kmeans::decode_answer(read_bytes(other, other_size, "heddle_summary_merge: other")));
         *merged = new heddle_bytes{kmeans::encode(answer)};

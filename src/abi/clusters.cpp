@@ -12,14 +12,17 @@
 namespace heddle::abi {
 namespace {
 
+std::vector<std::string> names_in(const char* const* given, std::uint64_t count, std::string_view what) {
+    std::vector<std::string> names;
+    for (const char* name : required_span(given, count, what)) {
+        names.emplace_back(&required(name, "A band's name"));
+    }
+    return names;
+}
+
 algorithms::kmeans::Options options_in(const heddle_kmeans_options& options) {
     if (options.initial_centre_count == 0 && options.initial_centres != nullptr) {
         core::fail(HEDDLE_ERROR_ARGUMENT, "heddle_kmeans: options->initial_centres is set, but its count is 0.");
-    }
-    std::vector<std::string> names;
-    for (const char* name :
-         required_span(options.band_names, options.band_name_count, "heddle_kmeans: options->band_names")) {
-        names.emplace_back(&required(name, "A band's name"));
     }
     return {.k = options.k,
             .method = options.method,
@@ -34,7 +37,7 @@ algorithms::kmeans::Options options_in(const heddle_kmeans_options& options) {
             .standardize = options.standardize != 0,
             .trim = options.trim,
             .memory_bytes = options.memory_bytes,
-            .band_names = std::move(names)};
+            .band_names = names_in(options.band_names, options.band_name_count, "heddle_kmeans: options->band_names")};
 }
 
 }  // namespace
@@ -66,7 +69,7 @@ using heddle::abi::required;
 heddle_status heddle_kmeans(heddle_queue* queue, const heddle_cells* cells, const heddle_kmeans_options* options,
                             heddle_clusters** clusters, heddle_placement* placement) {
     return guarded([&] {
-        required(clusters, "heddle_kmeans: clusters") = nullptr;
+        required(clusters, "heddle_kmeans: clusters");
         const heddle_kmeans_options given =
             heddle::abi::read_sized(&required(options, "heddle_kmeans: options"), "heddle_kmeans: options");
         const heddle::algorithms::Stack stack{{{.cells = heddle::abi::read_cells(cells, "heddle_kmeans: cells"),
@@ -79,7 +82,7 @@ heddle_status heddle_kmeans(heddle_queue* queue, const heddle_cells* cells, cons
 heddle_status heddle_kmeans_stack(heddle_queue* queue, const heddle_stack* stack, const heddle_kmeans_options* options,
                                   heddle_clusters** clusters, heddle_placement* placement) {
     return guarded([&] {
-        required(clusters, "heddle_kmeans_stack: clusters") = nullptr;
+        required(clusters, "heddle_kmeans_stack: clusters");
         const heddle::algorithms::Stack cells = heddle::abi::read_stack(stack, "heddle_kmeans_stack: stack");
         heddle::abi::fit(queue, {cells, cells.layers.empty() ? 0 : cells.count()},
                          heddle::abi::read_options_for_layers(options, "heddle_kmeans_stack: options"), *clusters,
@@ -124,6 +127,13 @@ heddle_status heddle_clusters_predict(heddle_queue* queue, const heddle_clusters
     });
 }
 
+heddle_status heddle_clusters_check_bands(const heddle_clusters* clusters, const char* const* names, uint64_t count) {
+    return guarded([&] {
+        kmeans::check_bands(required(clusters, "heddle_clusters_check_bands: clusters").clusters,
+                            heddle::abi::names_in(names, count, "heddle_clusters_check_bands: names"));
+    });
+}
+
 heddle_status heddle_clusters_to_json(const heddle_clusters* clusters, heddle_text** json) {
     return guarded([&] {
         heddle_text*& text = required(json, "heddle_clusters_to_json: json");
@@ -138,9 +148,16 @@ heddle_status heddle_clusters_save(const heddle_clusters* clusters, const char* 
     });
 }
 
+heddle_status heddle_clusters_load(const char* path, heddle_clusters** clusters) {
+    return guarded([&] {
+        required(clusters, "heddle_clusters_load: clusters");
+        *clusters = new heddle_clusters(kmeans::load_model(&required(path, "heddle_clusters_load: path")));
+    });
+}
+
 heddle_status heddle_clusters_from_json(const char* json, heddle_clusters** clusters) {
     return guarded([&] {
-        required(clusters, "heddle_clusters_from_json: clusters") = nullptr;
+        required(clusters, "heddle_clusters_from_json: clusters");
         *clusters = new heddle_clusters(kmeans::clusters_in(&required(json, "heddle_clusters_from_json: json")));
     });
 }

@@ -33,7 +33,7 @@ heddle_status heddle_zones_simplify(const heddle_array* labels, const heddle_sim
 
 heddle_status heddle_statistics_create(uint32_t zone_count, uint32_t bands, heddle_statistics** statistics) {
     return guarded([&] {
-        required(statistics, "heddle_statistics_create: statistics") = nullptr;
+        required(statistics, "heddle_statistics_create: statistics");
         *statistics = new heddle_statistics{{zone_count, bands}};
     });
 }

@@ -26,8 +26,8 @@ void append(std::vector<fs::path>& paths, const std::vector<fs::path>& more) {
     paths.insert(paths.end(), more.begin(), more.end());
 }
 
-std::string cause_of_unread_file() {
-    return errno == EFBIG ? fmt::format("it is not a file of at most {} MiB", most_file_bytes >> 20)
+std::string cause_of_unread_file(std::uint64_t most_bytes) {
+    return errno == EFBIG ? fmt::format("it is not a file of at most {} MiB", most_bytes >> 20)
                           : std::generic_category().message(errno);
 }
 

@@ -1,6 +1,7 @@
 // Files, folders and the environment, as compilers and the cache need them.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ std::vector<std::filesystem::path> environment_paths(const char* name);
 void append(std::vector<std::filesystem::path>& paths, const std::vector<std::filesystem::path>& more);
 
 /// Why read_file has just failed, with no full stop.
-std::string cause_of_unread_file();
+std::string cause_of_unread_file(std::uint64_t most_bytes = most_file_bytes);
 
 bool is_file(const std::filesystem::path& path);
 bool is_folder(const std::filesystem::path& path);

@@ -9,6 +9,8 @@
 
 #include "core/error.hpp"
 #include "core/frontend.hpp"
+#include "core/os/threads.hpp"
+#include "core/source/tokens.hpp"
 #include "cuda/installation.hpp"
 #include "cuda/nvrtc/library.hpp"
 #include "cuda/nvrtc/locale.hpp"
@@ -23,12 +25,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// NVRTC recurses without a limit, and a thousand `else if`s would overflow the megabyte that some threads have.
+constexpr std::size_t stack_bytes = std::size_t{256} << 20;
+constexpr int most_open_brackets = 4096;
+
+void check_nesting(const std::string& name, std::string_view text) {
+    int open = 0;
+    for (const core::Token& token : core::tokenize(text)) {
+        open += token == "(" || token == "[" || token == "{" ? 1 : 0;
+        open -= token == ")" || token == "]" || token == "}" ? 1 : 0;
+        if (open > most_open_brackets) {
+            core::fail(HEDDLE_ERROR_COMPILE, "{} nests over {} brackets, the most for a GPU. Flatten it.", name,
+                       most_open_brackets);
+        }
+    }
+}
+
 class Program {
 public:
     Program(const NvrtcLibrary& nvrtc, const core::Unit& unit) : nvrtc_(nvrtc) {
+        check_nesting(unit.name, unit.text);
         std::vector<const char*> names;
         std::vector<const char*> texts;
         for (const auto& [name, text] : unit.headers) {
+            check_nesting(name, text);
             names.push_back(name.c_str());
             texts.push_back(text.c_str());
         }
@@ -45,9 +65,11 @@ public:
     bool compile(const std::vector<std::string>& options) {
         std::vector<const char*> pointers(options.size());
         std::ranges::transform(options, pointers.begin(), &std::string::c_str);
-        const LocaleGuard locale;
-        const NvrtcLibrary::Result result =
-            nvrtc_.compile_program(program_, static_cast<int>(pointers.size()), pointers.data());
+        NvrtcLibrary::Result result = 0;
+        core::run_on_stack_of(stack_bytes, [&] {
+            const LocaleGuard locale;
+            result = nvrtc_.compile_program(program_, static_cast<int>(pointers.size()), pointers.data());
+        });
         if (result == NvrtcLibrary::invalid_option) {
             core::fail(HEDDLE_ERROR_ARGUMENT, "NVRTC {} refused a flag: {}It has only some of the flags of nvcc.",
                        version_text(nvrtc_.version), log());

@@ -96,6 +96,12 @@ class TestCompile:
         assert message.count("bad.cu(3)") == 1
         assert "oops" in message
 
+    def test_deep_nesting_needs_none_of_the_callers_stack(self):
+        written("deep.cu", f"__global__ void f(int* x) {{ *x = {'- ' * 20_000}{'(' * 4000}1{')' * 4000}; }}")
+        assert compiled("deep.cu")["kernels"][0]["name"] == "f"
+        written("deep.cu", f"__global__ void f(int* x) {{ *x = {'(' * 10**6}1{')' * 10**6}; }}")
+        assert "4096 brackets" in error_of(FAILURE, "compile", "deep.cu", "--arch", "sm_90")
+
     def test_warnings_go_to_stderr(self):
         file = written("idle.cu", "__global__ void f() { int idle; }")
         assert "idle" in run("compile", file, "--arch", "sm_90").stderr

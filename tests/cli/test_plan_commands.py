@@ -1,6 +1,7 @@
 """heddle plan show, diff and merge."""
 
 import json
+import os
 import unicodedata
 
 import pytest
@@ -90,6 +91,19 @@ def test_conflicts_need_a_rule():
 def test_merge_replaces_no_other_kind_of_file():
     words = ["plan", "merge", plan("a.json", blur="x"), plan("b.json"), "-o", written("notes.txt", "Buy milk.")]
     assert "not JSON" in error_of(FAILURE, *words)
+    os.mkfifo("pipe")
+    assert "not a regular file" in error_of(FAILURE, *words[:-1], "pipe")
+
+
+def test_the_longest_name_that_a_file_can_have():
+    run("plan", "merge", plan("a.json", blur="x"), plan("b.json"), "-o", "p" * 255)
+    assert names_in("p" * 255) == ["blur"]
+
+
+def test_a_plan_past_the_limit(tmp_path_factory):
+    huge = plan(tmp_path_factory.mktemp("apart") / "huge.json")  # Where error_of does not read it.
+    os.truncate(huge, 2**32)
+    assert "256 MiB" in error_of(FAILURE, "plan", "show", huge)
 
 
 def test_the_plan_of_the_environment_can_be_made():

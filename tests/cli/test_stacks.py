@@ -148,8 +148,17 @@ class TestModels:
         assert "nan" not in run(*words).stdout
 
     def test_bands_must_match(self, model):
-        assert "needs 2 bands" in error_of(WRONG_CALL, "kmeans", "in.npy", "--bands", 1, "--model", model)
-        assert "by their order" in run("kmeans", "in.npy", "--bands", "2,1", "--model", model).stderr
+        assert "needs 2, not 1" in error_of(WRONG_CALL, "kmeans", "in.npy", "--bands", 1, "--model", model)
+        assert "by their order" in error_of(WRONG_CALL, "kmeans", "in.npy", "--bands", "2,1", "--model", model)
+        wider = saved(np.ones((3, 3)), name="wider.npy")
+        assert "not by their names" in run("kmeans", wider, "--bands", "2,3", "--model", model).stderr
+
+    def test_an_output_is_written_through_a_link_to_a_file_that_is_yet_to_be(self, model):
+        Path("real").mkdir()
+        Path("link.npy").symlink_to("real/zones.npy")
+        run("kmeans", "in.npy", "--model", model, "-o", "link.npy")
+        assert Path("link.npy").is_symlink()
+        assert np.load("real/zones.npy").shape == (300,)
 
     def test_cells_unlike_those_of_the_fit_are_told_of(self, model):
         def message_for(cells):

@@ -76,11 +76,14 @@ def test_each_command_succeeds(block):
 
 
 @pytest.mark.parametrize("block", [it for it in blocks("console") if it.page != "zoning.md"], ids=str)
-def test_a_transcript_begins_as_shown(block):
+def test_a_transcript_is_as_shown(block):
     command, _, shown = block.text.partition("\n")
     written("plan.json", blocks("json", page="plans.md")[0].text)
     output = output_of(command.removeprefix("$ "), may_fail=shown.startswith("heddle: "))
-    assert " ".join(shown.partition("\n")[0].split()) in " ".join(output.split()) or "cannot fit" in output
+    if command.split()[2] in ("kmeans", "plan", "scenario"):
+        # Their rows are of other data, or of another machine.
+        shown = shown.partition("\n")[0]
+    assert " ".join(shown.split()) in " ".join(output.split()) or ("scenario" in command and "cannot fit" in output)
 
 
 def test_the_scenario_file_is_one():

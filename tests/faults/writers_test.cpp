@@ -82,13 +82,13 @@ TEST_F(Writer, OfAPlan) {
 TEST_F(Writer, OfAModel) {
     const auto fit = [](std::uint32_t k) { return kmeans(std::vector{1.0, 2.0}, {.k = k}, Device::cpu()); };
     fit(1).save(folder / "model.json");
-    expect_earlier_files_to_stay_whole(HEDDLE_ERROR_ARGUMENT, [&] { fit(2).save(folder / "model.json"); });
+    expect_earlier_files_to_stay_whole(HEDDLE_ERROR_FILE, [&] { fit(2).save(folder / "model.json"); });
     EXPECT_EQ(files().at("model.json"), fit(2).to_json());
 }
 
 TEST_F(Writer, OfATrace) {
     Trace::start().write(folder / "trace.json");
-    expect_earlier_files_to_stay_whole(HEDDLE_ERROR_ARGUMENT, [&] {
+    expect_earlier_files_to_stay_whole(HEDDLE_ERROR_FILE, [&] {
         const Trace trace = Trace::start();
         Buffer<int>(Device::cpu(), 1).fill(1);
         trace.write(folder / "trace.json");

@@ -26,9 +26,10 @@ def plan_of_this_cpu(on_one_thread):
     written("plan.json", re.sub("avx512|avx2", cpu["architecture"], Path("plan.json").read_text()))
 
 
-def test_a_plan_is_read_with_every_choice_and_timing():
-    stored, read = json.loads(Path("plan.json").read_text()), report("plan", "show", "plan.json")
-    assert len(stored["choices"]) == 7
+@pytest.mark.parametrize(("file", "count"), [("plan.json", 7), ("plan-with-formats.json", 1)])
+def test_a_plan_is_read_with_every_choice_and_timing(file, count):
+    stored, read = json.loads(Path(file).read_text()), report("plan", "show", file)
+    assert len(stored["choices"]) == count
     assert (read["choices"], read["timings"]) == (stored["choices"], stored["timings"])
 
 

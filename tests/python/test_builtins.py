@@ -1,3 +1,4 @@
+import os
 import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -151,6 +152,15 @@ def test_models_and_suggestions(tmp_path):
     for copy in heddle.Clusters.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(best)):
         assert (facts(copy), copy.band_names) == (facts(best), ("a", "b", "数"))
         assert (copy.predict(rows, band_axis=1) == best.labels).all()
+    with pytest.raises(OSError, match="absent"):
+        best.save(tmp_path / "absent/model.json")
+    with pytest.raises(heddle.NotFoundError, match="absent"):
+        heddle.Clusters.load(tmp_path / "absent")
+    os.truncate(tmp_path / "model.json", 2**32)
+    with pytest.raises(heddle.FileError, match="2048 MiB"):
+        heddle.Clusters.load(tmp_path / "model.json")
+    with pytest.warns(heddle.Notice, match="by their order"):
+        best.check_bands(["b", "c", "数"])
 
 
 @pytest.mark.parametrize("bands", [1, 3])

@@ -131,11 +131,21 @@ def test_an_undecoded_raster_is_read_in_its_units():
     assert model.transform(raster).values[0, 0].tolist() == [0.5, 8.5]
 
 
+@pytest.mark.parametrize("weight", [-1, np.nan, np.inf])
+def test_score_refuses_the_weights_that_fit_does(weight):
+    rows, weights = np.array([[0.0], [1], [np.nan]]), np.array([1, weight, 1])
+    model = heddle.KMeans(1).fit(rows)
+    for method in heddle.KMeans(1).fit, model.score:
+        with refused("weight"):
+            method(rows, sample_weight=weights)
+    assert model.score(rows, sample_weight=np.roll(weights, 1)) == -0.5
+
+
 def test_bands_in_another_order_are_refused(raster):
     model = heddle.KMeans(3).fit(raster)
     for method in model.predict, model.transform, model.score, model.clusters_.predict:
         for swapped in raster[::-1], raster.to_dataset("band")[["dry", "wet", "soil"]]:
-            with refused("order", "wet"):
+            with refused("wet", "order"):
                 method(swapped)
     assert model.predict(raster.assign_coords(band=[1, 2, 3])).equals(model.labels_)
 

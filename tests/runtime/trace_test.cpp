@@ -116,7 +116,7 @@ TEST_P(Traces, AreChromeJsonWithATrackForEachQueueAndNoOverlaps) {
     tracks.erase("compiles");
     EXPECT_EQ(launches, 400);
     EXPECT_EQ(tracks.size(), 2);
-    EXPECT_TRUE(is_refused({"Cannot write", "No such"}, [&] { trace.write(file + "/none/t.json"); }));
+    EXPECT_TRUE(fails(HEDDLE_ERROR_FILE, {"Cannot write", "No such"}, [&] { trace.write(file + "/none/t.json"); }));
 }
 
 TEST(TraceVariable, ThatCannotBeWrittenIsAnError) {

@@ -87,6 +87,8 @@ internal static class StackTests
         Sequence<byte>([0, 1, 0, 255], labels.ToArray());
         Refused(() => model.Predict(new Layer(Yields), device), "2", "1");
         Refused(() => KMeansResult.FromJson("{}"));
+        model.CheckBands(["yield", "Höhe"]);
+        Refused(() => model.CheckBands(["Höhe", "yield"]), "order");
     }
 
     [Test]

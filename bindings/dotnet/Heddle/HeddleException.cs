@@ -33,6 +33,8 @@ public enum Status
     Plan = 13,
     /// <summary>No partition lets a workload hold its deadline.</summary>
     Deadline = 14,
+    /// <summary>The system would not read or write a model or a trace.</summary>
+    File = 15,
 }
 
 /// <summary>A failure of Heddle's, with the native library's message.</summary>

@@ -17,6 +17,7 @@ from heddle._errors import (
     DeviceError,
     Error,
     FaultError,
+    FileError,
     InternalError,
     NoCompilerError,
     NoDataError,
@@ -51,7 +52,7 @@ __version__: str = _native.version()
 __all__ = [
     "ArgumentError", "Assignment", "Buffer", "ByValue", "CancelledError", "Candidate", "Choice", "ChoicePoint",
     "Clusters", "CompileError", "CompileOptions", "CudaHandles", "DeadlineError", "Device", "DeviceError", "Error",
-    "Event", "FaultError", "Feed", "FitOptions", "Groups", "InternalError", "KMeans", "Kernel", "Latency", "Layer",
+    "Event", "FaultError", "FileError", "Feed", "FitOptions", "Groups", "InternalError", "KMeans", "Kernel", "Latency", "Layer",
     "Load", "Module", "Monitor", "NoCompilerError", "NoDataError", "NoDeviceError", "NotFoundError", "Notice",
     "OutOfMemoryError", "Parameter", "Partition", "Placement", "PlanError", "Queue", "Scenarios", "Selector", "Trace",
     "TraceRecord", "Trial", "Tunable", "UnsupportedError", "ZoneStatistics", "ZoneTable", "as_buffer", "choose",

@@ -4,7 +4,6 @@ import functools
 import math
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,7 +12,6 @@ from numpy.typing import NDArray
 from heddle import _native
 from heddle._calls import FilePath, interruptibly
 from heddle._devices import Where, queue_handle_for
-from heddle._errors import ArgumentError
 from heddle._reductions import BRIEF_VALUES, Placement, note_placement
 from heddle._stacks import Stack, stack_of
 
@@ -77,7 +75,7 @@ class Clusters:
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Reads what save, or the command's --save-model, wrote."""
-        return cls.from_json(Path(path).read_bytes())
+        return cls(_native.clusters_load(os.fsencode(path)))
 
     def predict(
         self,
@@ -92,11 +90,13 @@ class Clusters:
         """Each cell's nearest centre, for values as kmeans() takes them. `out` is int32 or uint8."""
         return self._predict(stack_of(values, band_axis=band_axis, nodata=nodata, mask=mask), device, out)
 
+    def check_bands(self, names: Sequence[str]) -> None:
+        """Refuses the fit's own names in another order. predict does so itself for values that name their bands."""
+        _native.clusters_check_bands(self._handle, list(names), len(names))
+
     def _check_bands(self, stack: Stack) -> None:
-        """Other names are allowed, since a model may serve for another year."""
-        names = tuple(stack.band_names or ())
-        if names != self.band_names and sorted(names) == sorted(self.band_names):
-            raise ArgumentError(f"The bands must be in the fit's order, {self.band_names}, but are {names}.")
+        if stack.band_names:
+            self.check_bands(stack.band_names)
 
     def _predict(self, stack: Stack, device: Where, out: Any = None) -> Any:
         self._check_bands(stack)

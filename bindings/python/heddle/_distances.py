@@ -11,6 +11,7 @@ from heddle._arrays import unmasked
 from heddle._buffers import Buffer
 from heddle._clusters import Clusters
 from heddle._devices import Where
+from heddle._errors import ArgumentError
 from heddle._libraries import library_of
 from heddle._stacks import Layer, Stack
 
@@ -81,7 +82,10 @@ def costs(clusters: Clusters, device: Where, stack: Stack) -> Any:
         weights = library.place(like, weights)
     for cells, labels, squares in _blocks(clusters, stack, device):
         least = squares[library.place(like, np.arange(len(labels))), labels]
-        least = least if weights is None else least * weights[cells]
+        if weights is not None:
+            if not ((labels < 0) | ((weights[cells] >= 0) & (weights[cells] < math.inf))).all():
+                raise ArgumentError("score needs a finite weight of 0 or more for each cell that has data.")
+            least = least * weights[cells]
         least[labels < 0] = 0
         table[cells] = least
     return table.reshape(stack.shape)

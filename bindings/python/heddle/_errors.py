@@ -63,6 +63,10 @@ class DeadlineError(Error):
     """No partition lets a workload hold its deadline."""
 
 
+class FileError(Error, OSError):
+    """The system would not read or write a model or a trace."""
+
+
 class Notice(UserWarning):
     """Tells of what did not stop a call, such as an unwritable cache."""
 
@@ -82,6 +86,7 @@ _BY_STATUS: dict[int, type[Error]] = {
     12: InternalError,
     13: PlanError,
     14: DeadlineError,
+    15: FileError,
 }
 
 

@@ -107,7 +107,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's macro.
     F(compile) F(compile_file) F(module_get_info) F(module_get_kernel) F(module_get_kernel_at) F(module_get_variable)
     F(kernel_get_info) F(kernel_get_parameter)
     F(dot) F(reduce) F(kmeans_stack) F(clusters_get_info) F(clusters_predict) F(clusters_to_json)
-    F(clusters_from_json) F(clusters_save) F(clusters_suggest)
+    F(clusters_from_json) F(clusters_save) F(clusters_load) F(clusters_check_bands) F(clusters_suggest)
     F(kmeans_chunks) F(feed_add) F(feed_get_pass) F(pass_run) F(summary_merge) F(feed_add_summary)
     F(zones_simplify) F(statistics_create) F(statistics_add) F(statistics_get_info)
     F(size_class) F(selector_create) F(use_selector) F(choice_get_info) F(choice_get_trial) F(choose)

@@ -79,6 +79,12 @@ struct KMeansResult {
         return result;
     }
 
+    static KMeansResult load(const std::filesystem::path& path) {
+        KMeansResult result;
+        result.adopt(detail::result_of<heddle_clusters*>(heddle_clusters_load, detail::c_string(detail::utf8(path))));
+        return result;
+    }
+
     std::string to_json() const {
         return detail::take_text(detail::result_of<heddle_text*>(heddle_clusters_to_json, handle.get()));
     }
@@ -86,6 +92,11 @@ struct KMeansResult {
     /// Writes that text. A file that is there stays whole until the new one is.
     void save(const std::filesystem::path& path) const {
         check(heddle_clusters_save(handle.get(), detail::c_string(detail::utf8(path))));
+    }
+
+    /// Refuses the fit's own names in another order, since predict() matches bands by their order.
+    void check_bands(const std::vector<std::string>& names) const {
+        check(heddle_clusters_check_bands(handle.get(), detail::c_strings(names).data(), names.size()));
     }
 
     /// Writes each cell's nearest centre to `into`, which is int32 or uint8.

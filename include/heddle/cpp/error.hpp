@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace heddle {
 
@@ -95,6 +96,15 @@ inline const char* c_string(const std::string& text) {
                     "Text for Heddle must hold no NUL character, but has one at byte " + std::to_string(at) + ".");
     }
     return text.c_str();
+}
+
+inline std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
+    std::vector<const char*> pointers;
+    pointers.reserve(texts.size());
+    for (const std::string& text : texts) {
+        pointers.push_back(c_string(text));
+    }
+    return pointers;
 }
 
 }  // namespace detail

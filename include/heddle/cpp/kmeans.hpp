@@ -65,11 +65,7 @@ KMeansResult fit(const KMeansOptions& options, std::uint64_t cells, const Call& 
         result.labels.resize(cells);
         labels = result.labels;
     }
-    std::vector<const char*> names;
-    names.reserve(options.band_names.size());
-    for (const std::string& name : options.band_names) {
-        names.push_back(c_string(name));
-    }
+    const std::vector<const char*> names = c_strings(options.band_names);
     const Progress* progress = &options.progress;
     const heddle_kmeans_options given{
         .size = sizeof given,

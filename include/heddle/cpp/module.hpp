@@ -65,15 +65,6 @@ private:
 
 namespace detail {
 
-inline std::vector<const char*> c_strings(const std::vector<std::string>& texts) {
-    std::vector<const char*> pointers;
-    pointers.reserve(texts.size());
-    for (const std::string& text : texts) {
-        pointers.push_back(c_string(text));
-    }
-    return pointers;
-}
-
 /// It points into the options that it is made of.
 class CCompileOptions {
 public:

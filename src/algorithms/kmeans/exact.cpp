@@ -11,6 +11,8 @@ namespace heddle::algorithms::kmeans {
 namespace {
 
 using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
+/// Holds the squares of 2^64 mantissas, and never allocates.
+using Fixed = boost::multiprecision::int256_t;
 
 /// Not reduced, since a greatest common divisor costs more than the longer products.
 struct Fraction {
@@ -77,11 +79,11 @@ public:
     /// Of all the cells, as a multiple of 4^unit().
     Integer squares() const {
         Integer total = 0;
-        Integer part = 0;
+        Fixed part = 0;
         int exponent = unit_;
         const auto flush = [&] {
             if (part != 0) {
-                total += std::exchange(part, 0) << (2 * (exponent - unit_));
+                total += Integer(std::exchange(part, 0)) << (2 * (exponent - unit_));
             }
         };
         for (const Histogram::RootTally& tally : histogram_.root_tallies()) {
@@ -92,10 +94,10 @@ public:
             }
             const SignedWide factor =
                 (SignedWide{origin.mantissa} * tally.count) + static_cast<SignedWide>(2 * tally.sum);
-            part += Integer(factor) * origin.mantissa;
-            part += Integer(wide_of(tally.squares[0], tally.squares[1]));
+            part += Fixed(factor) * origin.mantissa;
+            part += Fixed(wide_of(tally.squares[0], tally.squares[1]));
             if (tally.squares[2] != 0) {
-                part += Integer(tally.squares[2]) << 128;
+                part += Fixed(tally.squares[2]) << 128;
             }
         }
         flush();

@@ -7,6 +7,7 @@
 #include "algorithms/cells/bands.cuh"
 #include "core/error.hpp"
 #include "core/json.hpp"
+#include "core/saving.hpp"
 
 namespace heddle::algorithms::kmeans {
 namespace {
@@ -17,6 +18,10 @@ using core::object_of;
 
 constexpr const char* model_format = "heddle model";
 constexpr std::uint64_t model_version = 1;
+/// Of the clusters times the bands. A model that is written can always be read.
+constexpr std::uint64_t most_model_values = std::uint64_t{1} << 24;
+/// Each of those has three numbers, on lines of up to 34 characters.
+constexpr std::uint64_t most_model_bytes = 128 * most_model_values;
 
 /// JSON has no numbers for these.
 Json figure_of(double value) {
@@ -84,6 +89,12 @@ Json parsed(std::string_view model) {
 }  // namespace
 
 std::string model_of(const Clusters& clusters) {
+    if (clusters.centres.size() > most_model_values) {
+        core::fail(
+            HEDDLE_ERROR_UNSUPPORTED,
+            "A model holds centres of at most {} values in all, but these have {}. Store the centres as an array.",
+            most_model_values, clusters.centres.size());
+    }
     Json bands = Json::array();
     for (std::uint32_t band = 0; band < clusters.bands; ++band) {
         bands.push_back(object_of({{"name", clusters.band_names[band]}, {"factor", clusters.factors[band]}}));
@@ -121,6 +132,7 @@ Clusters clusters_in(std::string_view model) {
     const ModelReader reader(json);
     reader.field("format", fmt::format("\"{}\"", model_format),
                  [](const Json& it) { return is_text(it, model_format); });
+    reader.field("version", "1 or more", [](const Json& it) { return it.is_number() && it > 0; });
     if (const std::uint64_t version = reader.count("version"); version != model_version) {
         core::fail(HEDDLE_ERROR_UNSUPPORTED,
                    "Cannot read the model: it has version {}, and Heddle {} reads version {}. Use a newer Heddle.",
@@ -154,6 +166,15 @@ Clusters clusters_in(std::string_view model) {
         clusters.outlier_cluster = static_cast<std::int32_t>(reader.count("outlier_cluster", clusters.count() - 1));
     }
     return clusters;
+}
+
+Clusters load_model(const std::filesystem::path& path) {
+    const std::string model = core::load_file("model", path, most_model_bytes);
+    try {
+        return clusters_in(model);
+    } catch (const core::Error& error) {
+        core::fail(error.status(), "{}: {}", path.string(), error.what());
+    }
 }
 
 }  // namespace heddle::algorithms::kmeans

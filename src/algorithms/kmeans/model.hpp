@@ -1,6 +1,7 @@
-// Clusters as a stored model. docs/kmeans.md has the format.
+// Clusters as a stored model. docs/stacks.md has the format.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,5 +11,6 @@ namespace heddle::algorithms::kmeans {
 
 std::string model_of(const Clusters& clusters);
 Clusters clusters_in(std::string_view model);
+Clusters load_model(const std::filesystem::path& path);
 
 }  // namespace heddle::algorithms::kmeans

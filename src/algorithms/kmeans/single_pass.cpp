@@ -1,5 +1,7 @@
 #include "algorithms/kmeans/single_pass.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "algorithms/cells/candidates.hpp"
@@ -8,6 +10,7 @@
 #include "core/cache.hpp"
 #include "core/error.hpp"
 #include "core/float_mode.hpp"
+#include "core/notice.hpp"
 
 namespace heddle::algorithms::kmeans {
 
@@ -26,6 +29,24 @@ const char* label(Data& data, const Clusters& clusters, const core::Array& label
     const bands::Tactic& tactic = bands::default_tactic(data.queue(), pass);
     data.label(*rows_worker(data.queue(), tactic), pass, labels);
     return implementation_of(data.queue(), tactic);
+}
+
+void check_bands(const Clusters& clusters, const std::vector<std::string>& given) {
+    const std::vector<std::string>& fitted = clusters.band_names;
+    const std::string both = fmt::format("The model's bands are {}, but the input's are {}.", fmt::join(fitted, ", "),
+                                         fmt::join(given, ", "));
+    if (given.size() != fitted.size()) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "{} It needs {}, not {}.", both, fitted.size(), given.size());
+    }
+    if (given != fitted && std::ranges::is_permutation(given, fitted)) {
+        core::fail(HEDDLE_ERROR_ARGUMENT, "{} They are matched by their order, so give them in the model's.", both);
+    }
+    for (std::size_t band = 0; band < given.size(); ++band) {
+        if (given[band] != fitted[band] && std::ranges::count(fitted, given[band]) != 0) {
+            core::notice(both + " They are matched by their order, not by their names.");
+            return;
+        }
+    }
 }
 
 tuning::Placement predict(core::Queue* queue, const Clusters& clusters, const Stack& stack, const core::Array& labels) {

@@ -12,6 +12,9 @@ namespace heddle::algorithms::kmeans {
 /// `data` has rows, of a whole stack.
 const char* label(Data& data, const Clusters& clusters, const core::Array& labels);
 
+/// As heddle_clusters_check_bands describes it.
+void check_bands(const Clusters& clusters, const std::vector<std::string>& given);
+
 tuning::Placement predict(core::Queue* queue, const Clusters& clusters, const Stack& stack, const core::Array& labels);
 
 /// Sets `summary` to the chunk's, encoded.

@@ -45,9 +45,9 @@ bool is_higher_version(const std::filesystem::path& one, const std::filesystem::
 
 constexpr std::uint64_t most_file_bytes = std::uint64_t{256} << 20;
 
-/// Null, with errno set, if it cannot be read. That is EFBIG past `most_file_bytes`, which a device or a pipe may
+/// Null, with errno set, if it cannot be read. That is EFBIG past `most_bytes`, which a device or a pipe may
 /// reach.
-std::optional<std::string> read_file(const std::filesystem::path& path);
+std::optional<std::string> read_file(const std::filesystem::path& path, std::uint64_t most_bytes = most_file_bytes);
 
 /// Sets errno where it is false.
 bool may_write(const std::filesystem::path& path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <system_error>
@@ -23,6 +24,10 @@ std::error_code set_affinity(const CpuSet& cpus);
 
 /// A detached thread that has the caller's affinity, and takes none of the program's signals.
 void start_helper(std::function<void()> body);
+
+/// Waits for `body` on a thread with a stack of `bytes`, and throws what it threw. Pages are taken only as they are
+/// used.
+void run_on_stack_of(std::size_t bytes, const std::function<void()>& body);
 
 /// While it lives, this thread's timed waits end as near to their time as the system can manage.
 class PunctualWakes {

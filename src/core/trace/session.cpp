@@ -71,8 +71,11 @@ void read_environment() {
     const std::scoped_lock once(all.environment_mutex);
     if (const std::string file = has_read_environment ? "" : environment("HEDDLE_TRACE"); !file.empty()) {
         all.its_file = absolute_path(file);
-        if (is_no_plain_file(all.its_file) || !may_write(all.its_file.parent_path())) {
-            fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_TRACE must name a file that can be written, but is \"{}\".", file);
+        try {
+            writable_target(all.its_file);
+        } catch (const std::system_error& error) {
+            fail(HEDDLE_ERROR_ARGUMENT, "HEDDLE_TRACE must name a file that can be written, but is \"{}\": {}.", file,
+                 error.code().message());
         }
         all.of_environment = new Session;
         static_cast<void>(std::atexit(write_at_exit));

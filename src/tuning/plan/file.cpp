@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/saving.hpp"
 #include "tuning/plan/format.hpp"
 
 namespace heddle::tuning {
@@ -60,18 +61,12 @@ Plan read_plan(const fs::path& path) {
     return *std::move(plan);
 }
 
-void check_writable(const fs::path& path) try {
-    const fs::path file = core::target_of(path);
-    if (!core::may_write(file.parent_path()) || (!core::may_write(file) && errno != ENOENT)) {
-        throw std::system_error(errno, std::generic_category());
-    }
-} catch (const std::system_error& error) {
+void check_writable(const fs::path& path) try { core::writable_target(path); } catch (const std::system_error& error) {
     fail_to_write(path, error.code());
 }
 
 void change_plan(const fs::path& path, const std::function<void(Plan&)>& change) try {
-    check_writable(path);
-    const fs::path file = core::target_of(path);
+    const fs::path file = core::writable_target(path);
     // It is the folder that is locked, since the file is replaced.
     const core::FolderLock lock(file.parent_path());
     Plan plan = read_plan_if_present(file).value_or(Plan{});

@@ -12,7 +12,13 @@ public sealed unsafe partial class KMeansResult
     }
 
     /// <summary>The clusters of a model that <see cref="Save"/> or the command wrote.</summary>
-    public static KMeansResult Load(string path) => FromJson(File.ReadAllText(path));
+    public static KMeansResult Load(string path)
+    {
+        using var scope = new CallScope();
+        heddle_clusters* clusters;
+        Check(C->heddle_clusters_load(scope.Text(Required(path, nameof(path))), &clusters));
+        return Take(clusters, default, default);
+    }
 
     /// <summary>Of fits to the same cells with ascending k, the one whose k suits them best.</summary>
     /// <remarks>
@@ -47,6 +53,14 @@ public sealed unsafe partial class KMeansResult
     {
         using var scope = new CallScope();
         Check(C->heddle_clusters_save(scope.Use(handle), scope.Text(Required(path, nameof(path)))));
+    }
+
+    /// <summary>Refuses the fit's own names in another order, since bands are matched by their order.</summary>
+    public void CheckBands(IReadOnlyList<string> names)
+    {
+        using var scope = new CallScope();
+        byte** texts = scope.Texts(Required(names, nameof(names)), out ulong count);
+        Check(C->heddle_clusters_check_bands(scope.Use(handle), texts, count));
     }
 
     /// <summary>Each cell's nearest centre, the first of equals, or -1 for no-data.</summary>

@@ -88,6 +88,8 @@ internal readonly unsafe struct Imports
     public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, heddle_text**, Status> heddle_clusters_to_json;
     public readonly delegate* unmanaged[Cdecl]<byte*, heddle_clusters**, Status> heddle_clusters_from_json;
     public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, byte*, Status> heddle_clusters_save;
+    public readonly delegate* unmanaged[Cdecl]<byte*, heddle_clusters**, Status> heddle_clusters_load;
+    public readonly delegate* unmanaged[Cdecl]<heddle_clusters*, byte**, ulong, Status> heddle_clusters_check_bands;
     public readonly delegate* unmanaged[Cdecl]<heddle_clusters**, ulong, ulong*, Status> heddle_clusters_suggest;
     public readonly delegate* unmanaged[Cdecl]<heddle_queue*, heddle_stack*, ulong, IntPtr, void*,
         heddle_kmeans_options*, heddle_clusters**, heddle_placement*, Status> heddle_kmeans_chunks;

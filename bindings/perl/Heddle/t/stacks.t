@@ -74,7 +74,8 @@ each_device 'models' => sub ($device) {
     is $where{device}, $device->id, 'on its device';
     refused sub { $model->predict( \@yields, on => $device ) }, '2', '1';
     refused sub { Heddle::Clusters->from_json('{}') };
-    refused sub { $model->save("$path/below") }, 'below';
+    refused sub { $model->check_bands( [ "H\xC3\xB6he", 'yield' ] ) }, 'order';
+    fails file => sub { $model->save("$path/below") }, 'below';
     fails not_found => sub { Heddle::Clusters->load("$path.absent") }, 'absent';
 
     my @groups = map { $_ % 3 * 1000 + $_ / 3 } 1 .. 300;

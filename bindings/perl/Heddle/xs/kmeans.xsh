@@ -118,6 +118,23 @@ from_json(SV* package, text json)
   OUTPUT:
     RETVAL
 
+mortal
+load(SV* package, text path)
+  CODE:
+    PERL_UNUSED_VAR(package);
+    heddle_clusters* clusters = NULL;
+    check(aTHX_ heddle_clusters_load(path, &clusters));
+    RETVAL = wrap_clusters(aTHX_ clusters);
+  OUTPUT:
+    RETVAL
+
+void
+check_bands(heddle_clusters* self, SV* names)
+  CODE:
+    uint64_t count = 0;
+    const char* const* texts = required_texts(aTHX_ names, &count, "names");
+    check(aTHX_ heddle_clusters_check_bands(self, texts, count));
+
 uint64_t
 _suggest(AV* fits)
   CODE:

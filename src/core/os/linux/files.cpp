@@ -11,12 +11,14 @@
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <random>
 #include <system_error>
+#include <utility>
 
 namespace heddle::core {
 
@@ -96,10 +98,14 @@ bool is_higher_version(const fs::path& one, const fs::path& other) {
     return strverscmp(one.c_str(), other.c_str()) > 0;
 }
 
-std::optional<std::string> read_file(const fs::path& path) {
+std::optional<std::string> read_file(const fs::path& path, std::uint64_t most_bytes) {
     const std::unique_ptr<std::FILE, void (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
                                                                 [](std::FILE* open) { (void)std::fclose(open); });
     if (!file) {
+        return std::nullopt;
+    }
+    if (struct stat status{}; fstat(fileno(file.get()), &status) == 0 && std::cmp_greater(status.st_size, most_bytes)) {
+        errno = EFBIG;
         return std::nullopt;
     }
     std::string contents;
@@ -109,7 +115,7 @@ std::optional<std::string> read_file(const fs::path& path) {
         if (std::ferror(file.get()) != 0) {
             return std::nullopt;
         }
-        if (contents.size() > most_file_bytes) {
+        if (contents.size() > most_bytes) {
             errno = EFBIG;
             return std::nullopt;
         }
@@ -124,7 +130,9 @@ bool may_write(const fs::path& path) {
 void replace_file(const fs::path& path, std::string_view contents, Keeping keeping) {
     // Not mkstemp, whose files ignore the umask.
     std::random_device random;
-    const std::string temporary = fmt::format("{}.{:08x}{:08x}", path.string(), random(), random());
+    const std::string name =
+        fmt::format("{}.{:08x}{:08x}", path.filename().string().substr(0, NAME_MAX - 17), random(), random());
+    const fs::path temporary = path.parent_path() / name;
     const int file = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (file < 0) {
         throw std::system_error(errno, std::generic_category());

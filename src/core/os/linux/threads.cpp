@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <csignal>
+#include <new>
 #include <thread>
 #include <utility>
 
@@ -57,6 +58,29 @@ std::future<void> run_aside(std::function<void()> body) {
 void start_helper(std::function<void()> body) {
     const BlockedSignals blocked;
     std::thread(std::move(body)).detach();
+}
+
+void run_on_stack_of(std::size_t bytes, const std::function<void()>& body) {
+    std::packaged_task<void()> task(std::cref(body));
+    const auto run = [](void* given) -> void* {
+        (*static_cast<std::packaged_task<void()>*>(given))();
+        return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, bytes);
+    pthread_t thread = {};
+    const auto start = [&] {
+        const BlockedSignals blocked;
+        return pthread_create(&thread, &attributes, run, &task);
+    };
+    const int refusal = start();
+    pthread_attr_destroy(&attributes);
+    if (refusal != 0) {
+        throw std::bad_alloc();
+    }
+    pthread_join(thread, nullptr);
+    task.get_future().get();
 }
 
 PunctualWakes::PunctualWakes() {

@@ -141,15 +141,20 @@ bool is_higher_version(const fs::path& one, const fs::path& other) {
                            nullptr, 0) == CSTR_GREATER_THAN;
 }
 
-std::optional<std::string> read_file(const fs::path& path) {
+std::optional<std::string> read_file(const fs::path& path, std::uint64_t most_bytes) {
     const File file(path, GENERIC_READ, OPEN_EXISTING);
+    if (LARGE_INTEGER size{}; file.is_open() && GetFileSizeEx(file.handle(), &size) != 0 &&
+                              static_cast<std::uint64_t>(size.QuadPart) > most_bytes) {
+        errno = EFBIG;
+        return std::nullopt;
+    }
     std::string contents;
     std::array<char, 16384> piece{};
     for (DWORD size = 0; file.is_open() && ReadFile(file.handle(), piece.data(), sizeof piece, &size, nullptr) != 0;) {
         if (size == 0) {
             return contents;
         }
-        if (contents.append(piece.data(), size).size() > most_file_bytes) {
+        if (contents.append(piece.data(), size).size() > most_bytes) {
             errno = EFBIG;
             return std::nullopt;
         }
@@ -165,7 +170,9 @@ bool may_write(const fs::path& path) {
 
 void replace_file(const fs::path& path, std::string_view contents, Keeping keeping) {
     std::random_device random;
-    const fs::path temporary = fmt::format("{}.{:08x}{:08x}", path.string(), random(), random());
+    constexpr std::size_t longest_name = 255;
+    fs::path temporary = path.parent_path() / path.filename().native().substr(0, longest_name - 17);
+    temporary += fmt::format(".{:08x}{:08x}", random(), random());
     const DWORD flags = MOVEFILE_REPLACE_EXISTING | (keeping == Keeping::precious ? MOVEFILE_WRITE_THROUGH : 0);
     std::error_code error = write_new_file(temporary, contents, keeping);
     if (!error) {

@@ -5,6 +5,7 @@
 #include <timeapi.h>
 
 #include <algorithm>
+#include <new>
 #include <thread>
 #include <tuple>
 #include <utility>
@@ -51,6 +52,21 @@ void start_helper(std::function<void()> body) {
         std::ignore = set_affinity(cpus);
         body();
     }).detach();
+}
+
+void run_on_stack_of(std::size_t bytes, const std::function<void()>& body) {
+    std::packaged_task<void()> task(std::cref(body));
+    const auto run = [](void* given) -> DWORD {
+        (*static_cast<std::packaged_task<void()>*>(given))();
+        return 0;
+    };
+    HANDLE thread = CreateThread(nullptr, bytes, run, &task, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
+    if (thread == nullptr) {
+        throw std::bad_alloc();
+    }
+    WaitForSingleObject(thread, INFINITE);
+    CloseHandle(thread);
+    task.get_future().get();
 }
 
 // The usual tick is 15.6 ms.

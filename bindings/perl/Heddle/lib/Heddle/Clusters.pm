@@ -7,7 +7,6 @@ use warnings;
 use experimental 'signatures';
 
 use Heddle::Common qw(only_options queue_for readers);
-use Heddle::Error;
 
 readers(
     qw(centres counts minima maxima bands valid inertia method iterations converged placement),
@@ -25,14 +24,6 @@ sub predict ( $self, $cells, %options ) {
     my $labels = Heddle::Labels->new( ref $wanted ? $wanted : undef, scalar $self->counts->@*, $stack );
     $self->_predict( queue_for($place), @native, $labels->room, $placement );
     return $labels->finish->result;
-}
-
-sub load ( $class, $path ) {
-    my $fail = sub { Heddle::Error::fail( not_found => "Cannot read the model $path: $!." ) };
-    open my $file, '<:raw', $path or $fail->();
-    my $json = do { local $/ = undef; <$file> };
-    close $file or $fail->();
-    return $class->from_json($json);
 }
 
 sub suggest ( $class, @fits ) { return $fits[ _suggest( \@fits ) ] }

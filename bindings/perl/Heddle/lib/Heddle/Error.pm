@@ -13,7 +13,7 @@ our @EXPORT_OK = qw(refuse);
 
 # By heddle_status.
 my @STATUSES = qw(ok argument no_device no_compiler compile not_found out_of_memory device fault no_data cancelled
-    unsupported internal plan deadline);
+    unsupported internal plan deadline file);
 
 sub status  ($self) { return $self->{status} }
 sub message ($self) { return $self->{message} }

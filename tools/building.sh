@@ -103,10 +103,10 @@ configure_for_product() {
     grep --quiet --no-messages "$cpu_plugin" "$build/build.ninja" || configure product
 }
 
-# build_product TARGET... builds them with all that is installed.
+# All that is installed.
 build_product() {
     configure_for_product
-    compile "$build" heddle-product "$@"
+    compile "$build" heddle-product
 }
 
 configure_for_development() {

@@ -85,7 +85,7 @@ stage_cpu() {
 stage_gdal() {
     [[ -d $HEDDLE_TEST_DATA ]] || die "The gdal bundle needs test rasters. Set HEDDLE_TEST_DATA to their folder."
     need gdalinfo:gdal-bin
-    build_product heddle
+    build_product
     install_product "$stage"
     rm "$stage/$cpu_plugin" "$stage/lib/libheddle-cudart.so"
     local programs

@@ -20,7 +20,7 @@ pack_tarball() {
 }
 
 pack_native() {
-    build_product heddle
+    build_product
     pack_tarball "$build" "$(uname -m)"
     if command -v dpkg >/dev/null; then
         pack_deb

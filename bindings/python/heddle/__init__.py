@@ -52,8 +52,8 @@ __version__: str = _native.version()
 __all__ = [
     "ArgumentError", "Assignment", "Buffer", "ByValue", "CancelledError", "Candidate", "Choice", "ChoicePoint",
     "Clusters", "CompileError", "CompileOptions", "CudaHandles", "DeadlineError", "Device", "DeviceError", "Error",
-    "Event", "FaultError", "FileError", "Feed", "FitOptions", "Groups", "InternalError", "KMeans", "Kernel", "Latency", "Layer",
-    "Load", "Module", "Monitor", "NoCompilerError", "NoDataError", "NoDeviceError", "NotFoundError", "Notice",
+    "Event", "FaultError", "Feed", "FileError", "FitOptions", "Groups", "InternalError", "KMeans", "Kernel", "Latency",
+    "Layer", "Load", "Module", "Monitor", "NoCompilerError", "NoDataError", "NoDeviceError", "NotFoundError", "Notice",
     "OutOfMemoryError", "Parameter", "Partition", "Placement", "PlanError", "Queue", "Scenarios", "Selector", "Trace",
     "TraceRecord", "Trial", "Tunable", "UnsupportedError", "ZoneStatistics", "ZoneTable", "as_buffer", "choose",
     "compile", "compile_file", "convert", "count", "devices", "diagnose", "diff_plans", "dot", "gpu_count", "has_gpu",

@@ -150,8 +150,8 @@ public:
 private:
     struct DeviceTable {
         std::shared_ptr<core::Memory> memory;
-        std::uint64_t* found;  ///< Zero, and first in the memory.
-        const Labelling* labelling;
+        std::uint64_t* found;     ///< Zero, and first in the memory.
+        std::uint64_t labelling;  ///< Its address.
         Lookup lookup;
     };
 
@@ -171,8 +171,7 @@ private:
             lookup.directory = std::bit_cast<const Entry*>(memory->address() + directory_at);
             lookup.windows = std::bit_cast<const Window*>(memory->address() + windows_at);
         }
-        return {memory, std::bit_cast<std::uint64_t*>(memory->address()),
-                std::bit_cast<const Labelling*>(memory->address() + labelling_at), lookup};
+        return {memory, std::bit_cast<std::uint64_t*>(memory->address()), memory->address() + labelling_at, lookup};
     }
 
     void sift(const ResidentCells& cells, const DeviceTable& table, const Labels& labels, const Gathering& into) {

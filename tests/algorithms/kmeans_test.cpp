@@ -250,6 +250,16 @@ TEST(KMeansInput, CellsThatChangeDuringTheCallAreAnError) {
     expect_refusal([&] { kmeans(values, {.k = 5, .progress = change}, alone); }, "found them changed");
 }
 
+TEST(KMeansInput, AFailureLeavesTheCallersHandleAsItWas) {
+    const KMeansResult fit = kmeans(std::vector<float>{1, 2}, {.k = 1}, Device::cpu());
+    heddle_clusters* clusters = fit.handle.get();
+    EXPECT_EQ(heddle_clusters_from_json("{}", &clusters), HEDDLE_ERROR_ARGUMENT);
+    EXPECT_EQ(heddle_clusters_load("absent.json", &clusters), HEDDLE_ERROR_NOT_FOUND);
+    EXPECT_EQ(heddle_kmeans(nullptr, nullptr, nullptr, &clusters, nullptr), HEDDLE_ERROR_ARGUMENT);
+    EXPECT_EQ(heddle_kmeans_stack(nullptr, nullptr, nullptr, &clusters, nullptr), HEDDLE_ERROR_ARGUMENT);
+    EXPECT_EQ(clusters, fit.handle.get());
+}
+
 TEST(KMeansInput, WhatMakesNoSenseIsRefused) {
     std::vector<std::int32_t> values{1, 2, 3};
     const auto refuses = [&](const KMeansOptions& options, const std::string& words) {

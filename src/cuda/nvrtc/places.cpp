@@ -63,6 +63,7 @@ fs::path install_folder() {
 }
 
 void visit_nvrtc_places(const std::function<bool(const Place&)>& visit) {
+    // Takes the parts, since AddressSanitizer reports a use after scope for a Place that is built in a chain of ||.
     const auto show = [&](std::string description, Paths files) {
         return visit({std::move(description), std::move(files)});
     };

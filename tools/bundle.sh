@@ -68,6 +68,7 @@ stage_core() {
     rm -f "$stage"/bin/{bench-dotnet,test-fuzz}
     rm "$stage/$gdal_module" "$stage"/bin/{test,bench}-cpu*
     cp --parents bench/*/*.py bench/tuning/matmul.cu "$stage"
+    rm -r "$stage/bench/python"  # They need the binding, which the python bundle has.
     # The peers, and as much of what Kernel Tuner needs as its brute force imports.
     carry_command_tests threadpoolctl flash-kmeans kernel-tuner attrs jsonschema python-constraint2 \
         referencing rpds-py xmltodict

@@ -35,8 +35,9 @@ def test_a_tuned_launch_in_a_partition(device, flags, env):
 
 def test_a_program_that_knows_nothing_of_it_is_traced_to_its_end(device):
     run(program="heddle-saxpy", env={"HEDDLE_DEVICE": device, "HEDDLE_TRACE": "t.json"})
-    [launch] = events_in("t.json", "launch")
-    assert (launch["name"], launch["args"]["grid"]) == ("saxpy", [1, 1, 1])
+    # Its k-means launches kernels too, on a GPU.
+    [launch] = [it for it in events_in("t.json", "launch") if it["name"] == "saxpy"]
+    assert launch["args"]["grid"] == [1, 1, 1]
     assert launch["dur"] > 0
 
 
